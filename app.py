@@ -1,6 +1,6 @@
 """MPE Lab. Start it with `mpe-lab` or `streamlit run app.py`."""
 
-import mpe_ui.preload
-from mpe_ui import navigation
+import mpe_ui.server.preload
+from mpe_ui.server import navigation
 
 navigation.run()

@@ -10,15 +10,15 @@ from statistics import median
 
 import mpe_core
 from mpe_core.finder.claims import CLAIMS, Claim
-from mpe_core.finder.hunt import Hunt
 from mpe_core.finder.search import ROOMS, Search
-from mpe_core.finder.sketch import Room
+from mpe_core.finder.sketch import SearchBounds
+from mpe_ui.homework.hunt import Hunt
 
 MOST_TRIES = 3_000
 CLASS = 30
 
 
-def first_violation(claim: Claim, room: Room, seed: int) -> tuple[int, float] | None:
+def first_violation(claim: Claim, room: SearchBounds, seed: int) -> tuple[int, float] | None:
     """The tries and the processor seconds that it took."""
     began, search = time.process_time(), Search(claim, room, seed)
     while search.worst.ratio <= 1 and search.tried < MOST_TRIES:
@@ -37,7 +37,7 @@ def comparison_seconds() -> float:
     return median(waits)
 
 
-def slowdown(searchers: int, room: Room) -> float:
+def slowdown(searchers: int, room: SearchBounds) -> float:
     """Each searcher has a seed of their own, so that no work is shared."""
 
     def follow(hunt: Hunt) -> None:

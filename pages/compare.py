@@ -2,19 +2,22 @@
 
 import streamlit as st
 
-import mpe_ui.preload
+import mpe_ui.server.preload
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
-from mpe_ui import components, session, shell, text
-from mpe_ui.compare import controls, exports, jobs, pinning
+from mpe_ui import text, web
+from mpe_ui.compare import controls, exports, pinning
 from mpe_ui.compare.choices import GOAL, settings_for
-from mpe_ui.compare.desk import Desk, Setup
+from mpe_ui.compare.context import Setup, ViewContext
 from mpe_ui.compare.views import VIEWS
+from mpe_ui.server import jobs
+from mpe_ui.shell import frame
+from mpe_ui.state import session
 
-shell.begin()
+frame.begin()
 truth = truth_of(session.finished())
-sheets = ("compare.css", "compare_projector.css") if session.projector() else ("compare.css",)
-st.html(f"<style>{components.styles(*sheets)}</style>")
+sheets = ("compare/compare.css", "compare/projector.css") if session.projector() else ("compare/compare.css",)
+st.html(f"<style>{web.styles(*sheets)}</style>")
 
 with st.container(horizontal=True, horizontal_alignment="distribute", key="compare-views"):
     view = VIEWS[controls.ask_view({name: view.title for name, view in VIEWS.items()})]
@@ -34,20 +37,20 @@ with st.container(horizontal=True, vertical_alignment="center", key="compare-con
         export = st.popover("Export", key="export-menu", on_change="rerun")
 
 pin = pinning.comparable(now, goal) if view.pins else None
-desk = Desk(scenario, now.choices, goal, pin, pinning.note(now, goal), progress)
+context = ViewContext(scenario, now.choices, goal, pin, pinning.note(now, goal), progress)
 with st.container(key="compare-view"):
     try:
         if view.own_methods or now.choices.methods_for(goal):
-            view.show(desk)
+            view.show(context)
         else:
             controls.ask_for_methods(now.choices, offer_goal=view.goal is None)
     except jobs.TooMuchWorkError as error:
         progress.empty()
-        exports.refuse(desk, str(error))
+        exports.refuse(context, str(error))
     except InputError as error:
         progress.empty()
         st.warning(text.markdown(str(error)))
 
 if export.open:
     with export, st.container(width=560):
-        exports.show(desk)
+        exports.show(context)

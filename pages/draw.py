@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-import mpe_ui.preload
-from mpe_ui import navigation, session, shell
+import mpe_ui.server.preload
 from mpe_ui.editor import problems
 from mpe_ui.editor.canvas import show_canvas
 from mpe_ui.editor.source import show_source
 from mpe_ui.editor.starting import show_starters
 from mpe_ui.editor.table import show_table
+from mpe_ui.server import navigation
+from mpe_ui.shell import frame
+from mpe_ui.state import session
 
-shell.begin()
+frame.begin()
 scenario = session.current()
 found = problems.of_drawing(scenario)
 

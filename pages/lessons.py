@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-import mpe_ui.preload
+import mpe_ui.server.preload
 from mpe_core.errors import did_you_mean, quoted
-from mpe_ui import components, session, shell, text
+from mpe_ui import text, web
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents, lecture
 from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.shell import frame
+from mpe_ui.state import session
 
-shell.begin()
-st.html(f"<style>{components.styles('lesson.css')}</style>")
+frame.begin()
+st.html(f"<style>{web.styles('lessons/lesson.css')}</style>")
 beats.return_from_editor()
 name = st.query_params.get("lesson", "")
 lesson = lessons().get(name)

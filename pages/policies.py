@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-import mpe_ui.preload
-from mpe_ui import navigation, session, shell
-from mpe_ui.editor import courier, live, problems
+import mpe_ui.server.preload
+from mpe_ui.editor import edit_queue, live, problems
 from mpe_ui.editor.board import show_board, standing_of
 from mpe_ui.editor.generating import show_generator
+from mpe_ui.server import navigation
+from mpe_ui.shell import frame
+from mpe_ui.state import session
 
-shell.begin()
+frame.begin()
 scenario = session.current()
 standing = standing_of(scenario)
-picked = courier.focus().picked(scenario)
+picked = edit_queue.focus().picked(scenario)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Choose the policies", width="content")

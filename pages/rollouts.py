@@ -2,12 +2,16 @@
 
 import streamlit as st
 
-import mpe_ui.preload
+import mpe_ui.server.preload
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
-from mpe_ui import components, episodes, navigation, player, session, shell, text
+from mpe_ui import text, web
 from mpe_ui.compare import controls
 from mpe_ui.compare.choices import SEED, SEEDS, Setting
+from mpe_ui.rollouts import episodes, player
+from mpe_ui.server import navigation
+from mpe_ui.shell import frame
+from mpe_ui.state import session
 
 PARTS = {"search": "1. Find the states", "rounds": "2. Run the rounds"}
 PART = Setting("reach_part", "search", PARTS)
@@ -18,9 +22,9 @@ def link_to_compare() -> None:
     st.page_link(navigation.script("compare"), label=label, icon=":material/arrow_forward:")
 
 
-shell.begin()
+frame.begin()
 scenario = session.finished()
-st.html(f"<style>{components.styles('rollouts.css')}</style>")
+st.html(f"<style>{web.styles('player/rollouts.css')}</style>")
 
 row = st.container(horizontal=True, vertical_alignment="center")
 left = row.container(horizontal=True, vertical_alignment="center", key="rollout-choices")

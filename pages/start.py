@@ -2,19 +2,23 @@
 
 import streamlit as st
 
-import mpe_ui.preload
+import mpe_ui.server.preload
 from mpe_core.scenario.edits import blank
 from mpe_core.truth import truth_of
-from mpe_ui import components, gallery, navigation, opening, session, shell
-from mpe_ui.importing import show_importer
-from mpe_ui.player import show_player
+from mpe_ui import web
+from mpe_ui.rollouts.player import show_player
+from mpe_ui.server import navigation
+from mpe_ui.shell import frame, opening
+from mpe_ui.start import gallery
+from mpe_ui.start.importing import show_importer
+from mpe_ui.state import session
 
-shell.begin()
+frame.begin()
 if opening.used("start"):
     st.switch_page(navigation.script("rollouts"))
-st.html(f"<style>{components.styles('start.css')}</style>")
+st.html(f"<style>{web.styles('shell/start.css')}</style>")
 
-story = shell.first_example()
+story = frame.first_example()
 truth = truth_of(story)
 
 words, picture = st.columns([4, 7], gap="large", vertical_alignment="center")

@@ -6,8 +6,8 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from mpe_core import layout
 from mpe_core.examples import EXAMPLES, build_example
+from mpe_core.scenario import layout
 from mpe_core.scenario.document import Outcome, Scenario, ending
 
 

@@ -7,7 +7,7 @@ from mpe_core.finder.sketch import (
     Arrow,
     Column,
     Node,
-    Room,
+    SearchBounds,
     Sketch,
     policy_count,
     put,
@@ -23,7 +23,7 @@ from mpe_core.finder.sketch import (
 MOST_WEIGHT = 12
 
 
-def fresh(room: Room, rng: Random) -> Sketch:
+def fresh(room: SearchBounds, rng: Random) -> Sketch:
     """A short random sketch with two policies or more."""
     count, layers = rng.randint(2, room.policies), rng.randint(2, min(room.layers, 4))
     widths = [1, *(rng.randint(1, room.width) for _ in range(layers - 1)), 1]
@@ -36,7 +36,7 @@ def fresh(room: Room, rng: Random) -> Sketch:
     return sketch if policy_count(sketch) > 1 else fresh(room, rng)
 
 
-def neighbour(sketch: Sketch, room: Room, rng: Random) -> Sketch:
+def neighbour(sketch: Sketch, room: SearchBounds, rng: Random) -> Sketch:
     """A tidy sketch in the room, with two policies or more, one or a few moves away."""
     while True:
         changed = sketch

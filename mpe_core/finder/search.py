@@ -11,16 +11,16 @@ from mpe_core.exercises.measures import ROUNDING
 from mpe_core.finder.claims import Claim, ratio
 from mpe_core.finder.moves import fresh, neighbour
 from mpe_core.finder.shrink import shrinking
-from mpe_core.finder.sketch import Room, Sketch, scenario_of
+from mpe_core.finder.sketch import SearchBounds, Sketch, scenario_of
 from mpe_core.scenario.document import Scenario
 
-ROOMS = {"tiny": Room(3, 3, 3), "small": Room(4, 5, 4), "large": Room(5, 8, 4)}
+ROOMS = {"tiny": SearchBounds(3, 3, 3), "small": SearchBounds(4, 5, 4), "large": SearchBounds(5, 8, 4)}
 STARTS = 12
 # A climb is given up after this many tries with no gain.
 PATIENCE = 100
 
 
-class Specimen(NamedTuple):
+class Candidate(NamedTuple):
     sketch: Sketch
     sides: Sides
 
@@ -37,11 +37,11 @@ class Finding:
     """
 
     claim: Claim
-    worst: Specimen
-    shrunk: Specimen | None = None
+    worst: Candidate
+    shrunk: Candidate | None = None
     margin: float = 1.0
 
-    def scenario(self, specimen: Specimen) -> Scenario:
+    def scenario(self, specimen: Candidate) -> Scenario:
         left, right = specimen.sides.numerals
         condition = self.claim.condition
         return replace(
@@ -54,7 +54,7 @@ class Finding:
 class Search:
     """A search that advances a try at a time. The same seed and number of tries give the same result."""
 
-    def __init__(self, claim: Claim, room: Room, seed: int = 0) -> None:
+    def __init__(self, claim: Claim, room: SearchBounds, seed: int = 0) -> None:
         self.claim = claim
         self.tried = 0
         self._tries = self._climbs(room, Random(seed))
@@ -65,11 +65,11 @@ class Search:
         if specimen.ratio > self.worst.ratio + ROUNDING:
             self.worst = specimen
 
-    def _try(self, sketch: Sketch) -> Specimen:
+    def _try(self, sketch: Sketch) -> Candidate:
         self.tried += 1
-        return Specimen(sketch, self.claim.sides(sketch))
+        return Candidate(sketch, self.claim.sides(sketch))
 
-    def _climbs(self, room: Room, rng: Random) -> Iterator[Specimen]:
+    def _climbs(self, room: SearchBounds, rng: Random) -> Iterator[Candidate]:
         while True:
             starts = []
             for _ in range(STARTS):
@@ -85,7 +85,7 @@ class Search:
                     here = there
 
 
-def conclusions(claim: Claim, worst: Specimen) -> Iterator[Finding]:
+def conclusions(claim: Claim, worst: Candidate) -> Iterator[Finding]:
     """The finding as it stands after each try at shrinking. The last is final."""
     if worst.ratio <= 1:
         yield Finding(claim, worst)
@@ -94,11 +94,11 @@ def conclusions(claim: Claim, worst: Specimen) -> Iterator[Finding]:
     yield Finding(claim, worst, shrunk, margin)
     for sketch in shrinking(worst.sketch, lambda smaller: ratio(claim.sides(smaller)) > margin):
         if sketch != shrunk.sketch:
-            shrunk = Specimen(sketch, claim.sides(sketch))
+            shrunk = Candidate(sketch, claim.sides(sketch))
         yield Finding(claim, worst, shrunk, margin)
 
 
-def find(claim: Claim, seconds: float, room: Room = ROOMS["large"], seed: int = 0) -> Finding:
+def find(claim: Claim, seconds: float, room: SearchBounds = ROOMS["large"], seed: int = 0) -> Finding:
     """Search for so long, then shrink the worst violation."""
     search, end = Search(claim, room, seed), time.monotonic() + seconds
     while time.monotonic() < end:

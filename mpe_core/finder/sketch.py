@@ -38,7 +38,7 @@ Column = tuple[Node, ...]
 Sketch = tuple[Column, ...]
 
 
-class Room(NamedTuple):
+class SearchBounds(NamedTuple):
     """The most that a sketch may have: `width` bounds a layer's states."""
 
     policies: int

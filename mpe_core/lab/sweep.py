@@ -125,7 +125,7 @@ class Reward(_Arrow):
         return self._revised(scenario, revise)
 
 
-Knob = ExampleParameter | Probability | Reward
+SweptParameter = ExampleParameter | Probability | Reward
 
 
 def spread(parameter: Parameter, first: float, last: float) -> list[float]:
@@ -173,7 +173,7 @@ class Sweep:
 def sweep(
     scenario: Scenario,
     *,
-    knob: Knob,
+    knob: SweptParameter,
     values: Sequence[float],
     progress: Progress | None = None,
     **keywords: Any,

@@ -14,9 +14,9 @@ from mpe_core.intervals.ledger import MOST_AT_RISK
 from mpe_core.methods.method import Task
 from mpe_core.model import passes
 from mpe_core.model.drawing import Drawing
+from mpe_core.sampling.control_variate import ControlVariate, steadied_bounds
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import pooled_flow
-from mpe_core.sampling.steadying import Steadying, steadied_bounds
 
 FIRST_PILOT = 8
 PILOT_SHARES = (0.007, 0.035)  # of the rounds: the first to see if steadying would pay, the second if so
@@ -30,7 +30,7 @@ MOST_ENTRIES = 4_000_000  # outcomes × policies
 @dataclass(frozen=True)
 class Plan:
     shares: Floats  # (K,) of δ
-    steadying: Steadying | None = None
+    steadying: ControlVariate | None = None
 
 
 def plan_for(task: Task[Simulator], free: Bools) -> Plan:
@@ -51,7 +51,7 @@ def plan_for(task: Task[Simulator], free: Bools) -> Plan:
         rounds = wanted
         outlook = _Outlook(task, free, seen, even)
         plain = outlook.loads(None)
-        steadying: Steadying | None
+        steadying: ControlVariate | None
         options = [(outlook.loads(option), option) for option in outlook.options()]
         loads, steadying = min(options, key=lambda option: _cost(option[0]))
         if WORTHWHILE * _cost(loads) > _cost(plain):
@@ -95,7 +95,7 @@ class _Outlook:
         )
         self._removable = self._occupancy * (passes.pair_variance(drawing, other, values) - unexplained)
 
-    def options(self) -> list[Steadying]:
+    def options(self) -> list[ControlVariate]:
         """A tape's best length is in proportion to √(Σ_k d_k²·Var_k), and each policy reads most of it."""
         drawing, likeliest = self._scaled, self._likeliest
         occupancy = passes.pair_occupancy(drawing, likeliest) * self._paid
@@ -109,7 +109,7 @@ class _Outlook:
             self._option(np.rint(mean * draws).clip(1, MOST_DRAWS), guess, *bounds) for mean in MEAN_DRAWS
         ]
 
-    def _option(self, draws: Floats, guess: Floats, worst: Floats, best: Floats) -> Steadying:
+    def _option(self, draws: Floats, guess: Floats, worst: Floats, best: Floats) -> ControlVariate:
         """The range is wide enough that a return within two standard deviations of its course is steadied."""
         drawing = self._drawing
         on_course, room = (
@@ -122,19 +122,19 @@ class _Outlook:
         top = np.maximum(
             (on_course + best).max(axis=0, where=draws > 1, initial=-np.inf) + room, drawing.high
         )
-        return Steadying(draws.astype(np.int64), guess, worst, best, floor, top)
+        return ControlVariate(draws.astype(np.int64), guess, worst, best, floor, top)
 
     def _left(self, draws: Floats | np.typing.NDArray[np.int64]) -> Floats:
         return np.maximum(self._variance - (self._removable * (1 - 1 / draws)).sum(axis=0), 1e-9)
 
-    def rounds(self, steadying: Steadying | None) -> Floats:
+    def rounds(self, steadying: ControlVariate | None) -> Floats:
         """(K,) what a steady bet needs: ln(2/α) over the growth per round, at the best stake allowed."""
         span = steadying.ceiling - steadying.floor if steadying else self._drawing.high - self._drawing.low
         variance = self._left(steadying.draws if steadying else np.ones(1))
         stake = 1 / np.maximum(variance, span / (2 * MOST_AT_RISK * self._accuracy))
         return (span > 2 * self._accuracy) * self._log / (stake - stake**2 * variance / 2)
 
-    def loads(self, steadying: Steadying | None) -> Floats:
+    def loads(self, steadying: ControlVariate | None) -> Floats:
         """(Z, K) how far each policy reads each tape. The longest reader is usually ahead of its mean."""
         visits = self._occupancy * self.rounds(steadying)
         return (visits + np.sqrt(visits * (1 - self._occupancy).clip(0)) / 2) * (

@@ -11,10 +11,10 @@ import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints, spans, stable_order
 from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.sampling.control_variate import ControlVariate
 from mpe_core.sampling.coupled import CHUNK
 from mpe_core.sampling.flows import Flow, draw_each, flow
 from mpe_core.sampling.oracle import Simulator
-from mpe_core.sampling.steadying import Steadying
 
 
 def pooled_flow(
@@ -48,7 +48,7 @@ class TapeReaders:
         simulator: Simulator,
         rng: np.random.Generator,
         free: Bools | None = None,
-        steadying: Steadying | None = None,
+        steadying: ControlVariate | None = None,
     ) -> None:
         self._drawing = drawing
         self._rng = rng

@@ -5,9 +5,11 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
-from mpe_ui import components, session, text
+from mpe_ui import text
 from mpe_ui.charts.axes import Figure
 from mpe_ui.palette import INK
+from mpe_ui.server import components
+from mpe_ui.state import session
 
 PROJECTOR_SCALE = 1.4
 _SIZES = {"line": "width", "marker": "size", "error_x": "thickness", "error_y": "thickness"}
@@ -51,7 +53,7 @@ def show_chart(figure: Figure, title: str, *, key: str, height: int | Literal["s
             "file": key,
             "saves": not session.projector(),
         }
-        components.mount("chart_heading.js", "chart_heading.css", key=f"heading-{key}", data=data)
+        components.mount("charts/heading.js", "charts/heading.css", key=f"heading-{key}", data=data)
         st.plotly_chart(plot, height=height, config=_CONFIG, key=f"plot-{height}-{key}", alt=title)
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from mpe_core import InputError
-from mpe_ui import serve
 from mpe_ui.command.output import printable
+from mpe_ui.server import serve
 
 # Each is imported when it is asked for, so that none pays for the others.
 COMMANDS = {

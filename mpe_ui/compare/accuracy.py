@@ -10,14 +10,14 @@ from mpe_core.lab.curves import CostCurves, Point, cost_curves, cost_plan, overt
 from mpe_core.lab.forecast import is_predictable, predicted_cost
 from mpe_core.lab.numerals import counted, listed, numeral
 from mpe_core.lab.reasons import TIE, disagreement
-from mpe_core.lab.reproduce import Call, keywords_of
 from mpe_core.lab.results import Comparison, Runs
 from mpe_core.lab.verdict import label
 from mpe_core.truth import Truth
 from mpe_ui.charts import Bar, Figure, Line, bars, lines, mark_rows
 from mpe_ui.compare import parts
 from mpe_ui.compare.choices import Setting
-from mpe_ui.compare.desk import Desk, Job, comparing
+from mpe_ui.compare.context import Job, ViewContext, comparing
+from mpe_ui.compare.reproduce import Call, keywords_of
 from mpe_ui.palette import method_look
 
 THOROUGH = Setting("thorough", False)
@@ -25,27 +25,27 @@ THOROUGH = Setting("thorough", False)
 PATIENCE = {False: 0.025, True: 0.6}
 
 
-def show(desk: Desk) -> None:
-    if desk.choices.access == "simulator":
-        result = desk.compare()
-        right = (_by_layer(desk.truth), _by_layer_title(desk.truth), "round-cost")
+def show(context: ViewContext) -> None:
+    if context.choices.access == "simulator":
+        result = context.compare()
+        right = (_by_layer(context.truth), _by_layer_title(context.truth), "round-cost")
         note = _how_predicted(result)
     else:
-        curves = _curves(desk)
-        result = desk.compare(curves)
-        points = _points(desk.run(curves), result)
+        curves = _curves(context)
+        result = context.compare(curves)
+        points = _points(context.run(curves), result)
         right = (_overtaking(result, points), _overtaking_title(result, points), "overtaking")
         note = _overtaking_note(result, points)
-    title = f"What it cost to bring every interval within ±{numeral(desk.choices.accuracy)}."
-    left = (_costs(result, desk.pinned(comparing)), title, "costs")
-    parts.say_who_wins(result, desk.pin_note)
+    title = f"What it cost to bring every interval within ±{numeral(context.choices.accuracy)}."
+    left = (_costs(result, context.pinned(comparing)), title, "costs")
+    parts.say_who_wins(result, context.pin_note)
     parts.side_by_side(left, right)
-    if desk.choices.access == "episodes":
+    if context.choices.access == "episodes":
         st.toggle("Follow the slower methods to more accuracies", **THOROUGH.bound())
     phases = {phase for runs in result.methods.values() for phase in runs.phases}
-    terms = [desk.choices.unit, "round", *({"pilot"} & phases)]
+    terms = [context.choices.unit, "round", *({"pilot"} & phases)]
     parts.gloss(
-        terms + ["D", "Σmax"] * (desk.choices.access == "simulator"),
+        terms + ["D", "Σmax"] * (context.choices.access == "simulator"),
         result.request.entries(),
         note,
         "A tick marks the prediction. For a method with a pilot, that is what **would do** if the right "
@@ -139,15 +139,15 @@ def _by_layer_title(truth: Truth) -> str:
     )
 
 
-def _curves(desk: Desk) -> Job[CostCurves]:
+def _curves(context: ViewContext) -> Job[CostCurves]:
     patience = PATIENCE[THOROUGH.value]
-    keywords = {name: value for name, value in keywords_of(desk.request).items() if name != "accuracy"}
+    keywords = {name: value for name, value in keywords_of(context.request).items() if name != "accuracy"}
 
     def predict() -> float:
-        plan = cost_plan(desk.truth, desk.request, patience)
-        return sum(effort.entry_seconds(desk.truth, request, entry) for request, entry in plan)
+        plan = cost_plan(context.truth, context.request, patience)
+        return sum(effort.entry_seconds(context.truth, request, entry) for request, entry in plan)
 
-    return Job("curves", desk.scenario, Call(cost_curves, keywords | {"patience": patience}), predict)
+    return Job("curves", context.scenario, Call(cost_curves, keywords | {"patience": patience}), predict)
 
 
 def _points(curves: CostCurves, result: Comparison) -> dict[str, list[Point]]:

@@ -9,7 +9,6 @@ from mpe_core.arrays import Floats, Ints
 from mpe_core.lab import effort
 from mpe_core.lab.curves import WidthCurves, smaller_budgets, width_curves
 from mpe_core.lab.numerals import numeral, percent
-from mpe_core.lab.reproduce import Call, keywords_of
 from mpe_core.lab.request import Request
 from mpe_core.lab.results import Comparison
 from mpe_core.lab.verdict import label, verdict
@@ -18,16 +17,17 @@ from mpe_core.truth import truth_of
 from mpe_ui.charts import Figure, Intervals, Line, interval_rows, lines
 from mpe_ui.compare import parts
 from mpe_ui.compare.choices import Setting
-from mpe_ui.compare.desk import Desk, Job, comparing
+from mpe_ui.compare.context import Job, ViewContext, comparing
+from mpe_ui.compare.reproduce import Call, keywords_of
 from mpe_ui.palette import method_look
 
 CENTRED = Setting("centred", False)
 
 
-def show(desk: Desk) -> None:
-    widths = _widths(desk.scenario, desk.request)
-    result, smaller = desk.compare(widths), desk.run(widths)
-    pinned, pinned_smaller = desk.pinned(comparing), desk.pinned(_widths)
+def show(context: ViewContext) -> None:
+    widths = _widths(context.scenario, context.request)
+    result, smaller = context.compare(widths), context.run(widths)
+    pinned, pinned_smaller = context.pinned(comparing), context.pinned(_widths)
     curves = _curves(smaller, result)
     if pinned and pinned_smaller:
         # A pinned method has a place in the legend only if it is no longer among the chosen.
@@ -36,13 +36,13 @@ def show(desk: Desk) -> None:
         curves[:0] = [
             replace(line, name=line.name * (line.name not in named), faint=True) for line in earlier
         ]
-    figure = lines(curves, f"budget, in {desk.choices.unit}", "widest half-width")
+    figure = lines(curves, f"budget, in {context.choices.unit}", "widest half-width")
 
     ordered = widest_first(result)
     page = parts.page_setting("interval_rows", len(ordered))
     # Within a page the policies keep their own order, so that rows do not trade places with the noise.
     shown = np.sort(ordered[page.value : page.value + parts.ROWS])
-    parts.say_who_wins(result, desk.pin_note)
+    parts.say_who_wins(result, context.pin_note)
     parts.side_by_side(
         (_intervals(result, pinned, shown), _intervals_title(result), "intervals"),
         (figure, _curves_title(smaller, result), "widths"),
@@ -51,12 +51,12 @@ def show(desk: Desk) -> None:
         parts.ask_page(page, len(ordered), "widest first")
         st.toggle("Line up the true values", **CENTRED.bound())
     spent = ", ".join(f"{label(runs.entry)} {runs.cost[0]:,}" for runs in result.methods.values())
-    skipped = [key for key in desk.choices.methods if key not in result.methods]
+    skipped = [key for key in context.choices.methods if key not in result.methods]
     parts.gloss(
-        [desk.choices.unit, "round", "half-width"] + ["D"] * (desk.choices.access == "simulator"),
+        [context.choices.unit, "round", "half-width"] + ["D"] * (context.choices.access == "simulator"),
         result.request.entries(),
         f"Each method promises that all its intervals hold at once with probability "
-        f"{percent(1 - desk.choices.delta, 12)}. A budget is met on average; this run spent: {spent}.",
+        f"{percent(1 - context.choices.delta, 12)}. A budget is met on average; this run spent: {spent}.",
         "**Some intervals are cut off** at the least or greatest possible return. They are then lopsided "
         "around their estimates, and narrow more slowly as the budget grows." * _any_cut_off(result),
         f"**Not shown:** {', '.join(skipped)}, which can run only at a fixed accuracy." * bool(skipped),

@@ -6,14 +6,14 @@ from typing import Any
 from streamlit.delta_generator import DeltaGenerator
 
 from mpe_core.lab.curves import return_range
-from mpe_core.lab.defaults import DELTA, Defaults, defaults
 from mpe_core.lab.effort import setup_seconds
 from mpe_core.lab.request import UNITS, Request
 from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import Truth, truth_of
-from mpe_ui import session
-from mpe_ui.compare import jobs
+from mpe_ui.compare.defaults import DELTA, Defaults, defaults
+from mpe_ui.server import jobs
+from mpe_ui.state import session
 
 GOALS = {"budget": "Fixed budget", "accuracy": "Fixed accuracy"}
 ACCESS = {"simulator": "Simulator", "episodes": "Episodes only"}

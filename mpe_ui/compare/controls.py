@@ -4,12 +4,10 @@ import streamlit as st
 
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.curves import return_range, round_numbers
-from mpe_core.lab.defaults import FINEST_SHARE
 from mpe_core.lab.numerals import numeral
 from mpe_core.lab.request import UNITS
 from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.truth import Truth
-from mpe_ui import session
 from mpe_ui.compare.choices import (
     ACCESS,
     ACCESS_SETTING,
@@ -25,6 +23,8 @@ from mpe_ui.compare.choices import (
     Setting,
     Settings,
 )
+from mpe_ui.compare.defaults import FINEST_SHARE
+from mpe_ui.state import session
 
 _ACCESS_HELP = (
     "A **simulator** can draw from any state and action, and its cost is counted in steps. "

@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from mpe_core.lab.reproduce import Exportable, command, python_lines
 from mpe_core.scenario.document import Scenario
-from mpe_ui import origin, text
-from mpe_ui.compare.desk import Desk
-from mpe_ui.sharing import file_name
+from mpe_ui import text
+from mpe_ui.compare.context import ViewContext
+from mpe_ui.compare.reproduce import Exportable, command, python_lines
+from mpe_ui.shell.sharing import file_name
+from mpe_ui.state import origin
 
 
-def show(desk: Desk) -> None:
+def show(context: ViewContext) -> None:
     with st.container(horizontal=True):
-        for name, result in desk.done.items():
+        for name, result in context.done.items():
             st.download_button(
                 f"{name.capitalize()} as CSV",
                 partial(_for_spreadsheets, result),
@@ -22,16 +23,16 @@ def show(desk: Desk) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
-    _show_lines(desk, "export")
+    _show_lines(context, "export")
     st.caption("Each chart has its own SVG and PNG buttons.")
 
 
-def refuse(desk: Desk, why: str) -> None:
+def refuse(context: ViewContext, why: str) -> None:
     """Say how to do the work away from the page."""
     st.warning(
         f"**{text.markdown(why)}** Ask for less, or run it on your own computer, where there is no cap."
     )
-    _show_lines(desk, "refusal")
+    _show_lines(context, "refusal")
 
 
 def source_of(scenario: Scenario) -> str:
@@ -40,15 +41,15 @@ def source_of(scenario: Scenario) -> str:
     return found[0].spec(**found[1]) if found else file_name(scenario.title)
 
 
-def _show_lines(desk: Desk, place: str) -> None:
-    if desk.command is None:
+def _show_lines(context: ViewContext, place: str) -> None:
+    if context.command is None:
         return
-    (name, keywords), source = desk.command, source_of(desk.scenario)
-    _offer_scenario(desk.scenario, place)
+    (name, keywords), source = context.command, source_of(context.scenario)
+    _offer_scenario(context.scenario, place)
     st.markdown("The main run, from a terminal:")
     st.code(command(name, source, keywords), "bash", wrap_lines=True)
     st.markdown("The whole view, in Python:")
-    st.code(python_lines(source, [job.call for job in desk.planned]), wrap_lines=True)
+    st.code(python_lines(source, [job.call for job in context.planned]), wrap_lines=True)
 
 
 def _offer_scenario(scenario: Scenario, place: str) -> None:

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from mpe_core.lab.numerals import listed, numeral
-from mpe_ui import session, text
+from mpe_ui import text
 from mpe_ui.compare.choices import Settings
-from mpe_ui.compare.desk import Setup
+from mpe_ui.compare.context import Setup
+from mpe_ui.state import session
 
 KEY = "compare-pin"
 _HELP = "Keep this result as a pale mark. Then change a control, the drawing or the example, and compare."

@@ -11,17 +11,18 @@ from mpe_core.errors import quoted
 from mpe_core.lab.effort import ranking_seconds
 from mpe_core.lab.numerals import numeral, percent, times
 from mpe_core.lab.ranking import Ranking
-from mpe_core.lab.reproduce import Call
 from mpe_core.lab.verdict import Verdict
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui import text
 from mpe_ui.charts import Bar, Figure, Intervals, bars, interval_rows, mark_level
 from mpe_ui.charts.rows import shortened
-from mpe_ui.compare import jobs, parts
+from mpe_ui.compare import parts
 from mpe_ui.compare.choices import Setting
-from mpe_ui.compare.desk import Desk, Job
+from mpe_ui.compare.context import Job, ViewContext
+from mpe_ui.compare.reproduce import Call
 from mpe_ui.palette import NEUTRAL, Look, method_look
+from mpe_ui.server import jobs
 
 # One run's cost is noisy, so a smaller ratio shows nothing.
 CLEAR_GAIN = 1.25
@@ -101,15 +102,15 @@ def pairing_chart(paired: Ranking, apart: Ranking | None) -> tuple[Figure, str]:
     return bars(rows, "steps until the answer was known"), title
 
 
-def show(desk: Desk) -> None:
-    choices, drawing = desk.choices, desk.truth.drawing
+def show(context: ViewContext) -> None:
+    choices, drawing = context.choices, context.truth.drawing
     paired, apart = (
-        ranking_job(desk.scenario, choices.tolerance, key, choices.delta, choices.seed) for key in _NAMES
+        ranking_job(context.scenario, choices.tolerance, key, choices.delta, choices.seed) for key in _NAMES
     )
     both = paired.seconds + apart.seconds <= jobs.CAP
-    desk.command = "rank", dict(paired.call.keywords)
-    desk.plan(*(paired, apart)[: 1 + both])
-    result, baseline = desk.run(paired), desk.run(apart) if both else None
+    context.command = "rank", dict(paired.call.keywords)
+    context.plan(*(paired, apart)[: 1 + both])
+    result, baseline = context.run(paired), context.run(apart) if both else None
 
     rows = ranked_rows(result).tolist()
     page, against = parts.page_setting("ranking_rows", len(rows)), Setting("against", -1, [-1, *sorted(rows)])

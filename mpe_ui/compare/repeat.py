@@ -3,14 +3,14 @@
 import streamlit as st
 
 from mpe_core.lab import effort
-from mpe_core.lab.defaults import QUICK
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Comparison
 from mpe_core.lab.verdict import coverage_bounds, label, repeat_verdict
 from mpe_ui.charts import Bar, Figure, Span, bars, mark_level, mark_rows, spans
 from mpe_ui.compare import controls, parts
 from mpe_ui.compare.choices import Setting
-from mpe_ui.compare.desk import Desk, comparing
+from mpe_ui.compare.context import ViewContext, comparing
+from mpe_ui.compare.defaults import QUICK
 from mpe_ui.palette import method_look
 
 RUNS = (10, 20, 50, 100, 200, 500, 1000, 2000)
@@ -18,10 +18,10 @@ RUNS = (10, 20, 50, 100, 200, 500, 1000, 2000)
 MOST_INTERVALS = 110_000
 
 
-def show(desk: Desk) -> None:
-    policies = max(len(setup.scenario.policies) for setup in (desk, desk.pin) if setup)
+def show(context: ViewContext) -> None:
+    policies = max(len(setup.scenario.policies) for setup in (context, context.pin) if setup)
     offered = [runs for runs in RUNS if runs * policies <= MOST_INTERVALS]
-    quick = QUICK / effort.seconds(desk.truth, desk.request)
+    quick = QUICK / effort.seconds(context.truth, context.request)
     runs = Setting("runs", max((n for n in offered if n <= min(quick, 200)), default=RUNS[0]), offered)
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         controls.ask_goal()
@@ -34,9 +34,9 @@ def show(desk: Desk) -> None:
             label_visibility="collapsed",
             **runs.bound(),
         )
-    result, pinned = desk.compare(runs=runs.value), desk.pinned(comparing, runs.value)
-    promise = percent(1 - desk.choices.delta, 12)
-    parts.say(repeat_verdict(result), desk.pin_note)
+    result, pinned = context.compare(runs=runs.value), context.pinned(comparing, runs.value)
+    promise = percent(1 - context.choices.delta, 12)
+    parts.say(repeat_verdict(result), context.pin_note)
     parts.side_by_side(
         (
             _coverage(result, pinned),

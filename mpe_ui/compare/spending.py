@@ -13,20 +13,20 @@ from mpe_ui.charts import Bar, Figure, bars, show_chart
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import controls, parts
 from mpe_ui.compare.choices import Setting
-from mpe_ui.compare.desk import Desk
-from mpe_ui.graph import show_graph
+from mpe_ui.compare.context import ViewContext
+from mpe_ui.graph.scene import Mark
 from mpe_ui.palette import method_look
-from mpe_ui.scene import Mark
+from mpe_ui.shell.graph_view import show_graph
 
 
-def show(desk: Desk) -> None:
-    labels = {entry.key: label(entry) for entry in desk.request.entries()}
+def show(context: ViewContext) -> None:
+    labels = {entry.key: label(entry) for entry in context.request.entries()}
     mapped = Setting("mapped", next(iter(labels)), labels)
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         controls.ask_goal()
         controls.segments("Method on the map", mapped, labels)
-    result = desk.compare()
-    runs, drawing, scarce = result.methods[mapped.value], desk.truth.drawing, bottleneck(desk.truth)
+    result = context.compare()
+    runs, drawing, scarce = result.methods[mapped.value], context.truth.drawing, bottleneck(context.truth)
     parts.say(verdict(result))
     draws = _draws(result, scarce)
     with parts.pictures(draws):
@@ -36,10 +36,10 @@ def show(desk: Desk) -> None:
             st.markdown(f"**{text.markdown(title)}**")
             state = drawing.state_names[drawing.pair_state[scarce.pair]] if scarce else None
             show_graph(
-                desk.scenario,
+                context.scenario,
                 key="sample-map",
                 heat=runs.draws,
-                shown=played(desk.truth),
+                shown=played(context.truth),
                 colour=method_look(mapped.value).colour,
                 marks=None if state is None else {state: Mark("", note="matters most")},
                 height="var(--mpe-map-height)",
@@ -50,7 +50,7 @@ def show(desk: Desk) -> None:
             show_chart(draws, _draws_title(result, scarce), key="draws", height="stretch")
     walks = any(runs.entry.method.name.startswith("reach") for runs in result.methods.values())
     parts.gloss(
-        ["steps", "round"] + ["D"] * (desk.choices.access == "simulator"),
+        ["steps", "round"] + ["D"] * (context.choices.access == "simulator"),
         result.request.entries(),
         "Circles are states and squares are actions. The more an action was drawn, the stronger its colour. "
         "Actions that no policy plays are left out. A draw with a **sure result** teaches nothing.",

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mpe_ui.compare import accuracy, budget, ladder, ranking, repeat, spending, whatif
-from mpe_ui.compare.desk import Desk
+from mpe_ui.compare import accuracy, budget, ranking, repeat, savings, spending, whatif
+from mpe_ui.compare.context import ViewContext
 
 
 @dataclass(frozen=True)
 class View:
     title: str
-    show: Callable[[Desk], None]
+    show: Callable[[ViewContext], None]
     goal: str | None = None
     """What the slider sets: the budget, the accuracy or the tolerance. None leaves the choice to the user."""
     pins: bool = False
@@ -24,6 +24,6 @@ VIEWS = {
     "repeat": View("Repeat", repeat.show, pins=True),
     "map": View("Map", spending.show),
     "what-if": View("What if", whatif.show),
-    "savings": View("Savings", ladder.show, "accuracy", own_methods=True),
+    "savings": View("Savings", savings.show, "accuracy", own_methods=True),
     "best": View("Which is best?", ranking.show, "tolerance", own_methods=True),
 }

@@ -8,38 +8,38 @@ from mpe_core.errors import quoted
 from mpe_core.examples import Parameter
 from mpe_core.lab import effort
 from mpe_core.lab.numerals import listed, numeral
-from mpe_core.lab.reproduce import Call, keywords_of
 from mpe_core.lab.sweep import ExampleParameter, Sweep, spread, sweep
 from mpe_core.lab.verdict import Verdict, label
 from mpe_ui import text
 from mpe_ui.charts import Figure, Line, lines, mark_level
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import parts
-from mpe_ui.compare.desk import Desk, Job
-from mpe_ui.compare.knobs import ARROWS, ask_knob
+from mpe_ui.compare.context import Job, ViewContext
+from mpe_ui.compare.reproduce import Call, keywords_of
+from mpe_ui.compare.swept_parameter import ARROWS, ask_knob
 from mpe_ui.palette import method_look, policy_look
 
 MOST_STRETCHES = 3
 
 
-def show(desk: Desk) -> None:
-    knob, first, last = ask_knob(desk)
-    parameter = knob.describe(desk.scenario)
+def show(context: ViewContext) -> None:
+    knob, first, last = ask_knob(context)
+    parameter = knob.describe(context.scenario)
     values = spread(parameter, first, last)
-    call = Call(sweep, {"knob": knob, "values": values} | keywords_of(desk.request))
-    job = Job("sweep", desk.scenario, call, lambda: _seconds(desk, parameter, values))
-    desk.command = "compare", keywords_of(desk.request)
-    desk.plan(job)
-    result = desk.run(job)
-    what = "widest interval" if desk.goal == "budget" else "cost"
+    call = Call(sweep, {"knob": knob, "values": values} | keywords_of(context.request))
+    job = Job("sweep", context.scenario, call, lambda: _seconds(context, parameter, values))
+    context.command = "compare", keywords_of(context.request)
+    context.plan(job)
+    result = context.run(job)
+    what = "widest interval" if context.goal == "budget" else "cost"
     title = f"Each method's {what} as {_the(parameter.name)} changes. Lower is better."
     parts.say(_verdict(result))
-    parts.side_by_side((_scores(result, parameter), title, "sweep"), _beside(desk, result, parameter))
+    parts.side_by_side((_scores(result, parameter), title, "sweep"), _beside(context, result, parameter))
     why = text.markdown(next(iter(result.left_out.values()), "")[:300])
     left_out = listed([numeral(value, 6) for value in result.left_out])
     parts.gloss(
-        [desk.choices.unit, "round", "half-width", "D", "Σmax"],
-        desk.request.entries(),
+        [context.choices.unit, "round", "half-width", "D", "Σmax"],
+        context.request.entries(),
         f"**Left out:** {left_out}. {why}" * bool(left_out),
         "The other outcomes of the action share the rest, in their present proportions."
         * (parameter.name == "probability"),
@@ -50,9 +50,9 @@ def show(desk: Desk) -> None:
     )
 
 
-def _seconds(desk: Desk, parameter: Parameter, values: list[float]) -> float:
+def _seconds(context: ViewContext, parameter: Parameter, values: list[float]) -> float:
     """The work is taken to grow in step with a parameter that is a size."""
-    each = effort.seconds(desk.truth, desk.request) + effort.setup_seconds(desk.truth.drawing)
+    each = effort.seconds(context.truth, context.request) + effort.setup_seconds(context.truth.drawing)
     sized = parameter.whole and parameter.least >= 1
     return each * sum(max(value / parameter.default, 0.3) if sized else 1 for value in values)
 
@@ -111,9 +111,9 @@ def _scores(result: Sweep, parameter: Parameter) -> Figure:
     return _along(result, parameter, series, y_title, log_y=all(min(line.y) > 0 for line in series))
 
 
-def _beside(desk: Desk, result: Sweep, parameter: Parameter) -> tuple[Figure, str, str]:
+def _beside(context: ViewContext, result: Sweep, parameter: Parameter) -> tuple[Figure, str, str]:
     """The true values if the policies stay the same ones, and otherwise what a round costs."""
-    values, drawing = [stop.value for stop in result.stops], desk.truth.drawing
+    values, drawing = [stop.value for stop in result.stops], context.truth.drawing
     if parameter.whole:
         costs = np.array([stop.round_costs for stop in result.stops]).T
         names = {"monte-carlo": "no sharing", "coupled": "coupled (D)", "pooled": "pooled (Σmax)"}

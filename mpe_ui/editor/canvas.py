@@ -4,21 +4,22 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from mpe_core import layout
+from mpe_core.scenario import layout
 from mpe_core.scenario.checks import Problem
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits.base import pinned, with_view_part
 from mpe_core.scenario.edits.chances import sharing
-from mpe_ui import components, session
-from mpe_ui.editor import courier, problems
+from mpe_ui.editor import edit_queue, problems
 from mpe_ui.editor.focus import Focus
-from mpe_ui.scene import Scene, scene_of
+from mpe_ui.graph.scene import Scene, scene_of
+from mpe_ui.server import components
+from mpe_ui.state import session
 
-SHEETS = ("graph.css", "editor.css")
+SHEETS = ("graph/graph.css", "editor/editor.css")
 
 
 def show_canvas(scenario: Scenario, found: Sequence[Problem]) -> None:
-    scene = _steady_scene(scenario, courier.focus())
+    scene = _steady_scene(scenario, edit_queue.focus())
     for state in scene["states"]:
         for action in state["actions"]:
             shares = sharing(scenario, state["name"], action["name"])
@@ -31,7 +32,7 @@ def show_canvas(scenario: Scenario, found: Sequence[Problem]) -> None:
         "nextState": max(numbers, default=0) + 1,
         "title": scenario.title,
     }
-    components.mount("editor_draw.js", *SHEETS, key="canvas", data=data)
+    components.mount("editor/draw.js", *SHEETS, key="canvas", data=data)
 
 
 def _steady_scene(scenario: Scenario, focus: Focus) -> Scene:
@@ -45,14 +46,14 @@ def _steady_scene(scenario: Scenario, focus: Focus) -> Scene:
 
 
 def common_data(scenario: Scenario, found: Sequence[Problem]) -> dict[str, Any]:
-    """`Common` of web/editor_types.js."""
-    inbox = courier.inbox()
+    """`Common` of web/editor/types.js."""
+    inbox = edit_queue.inbox()
     return {
         "token": inbox.token,
         "ack": inbox.acknowledged,
         "notice": inbox.notice,
         "drawing": session.work().now.drawing,
-        "sought": courier.focus().sought,
+        "sought": edit_queue.focus().sought,
         "canUndo": session.can_undo(),
         "canRedo": session.can_redo(),
         "projector": session.projector(),

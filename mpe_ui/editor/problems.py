@@ -12,7 +12,7 @@ from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import chance_value
 from mpe_core.scenario.remedies import remedies
 from mpe_ui import text
-from mpe_ui.editor import courier
+from mpe_ui.editor import edit_queue
 
 MOST_FLAGGED = 100
 MOST_LISTED = 5
@@ -41,7 +41,7 @@ def of_drawing(scenario: Scenario) -> list[Problem]:
 
 
 def flag(scenario: Scenario, problem: Problem) -> dict[str, Any]:
-    """`Problem` of web/editor_types.js."""
+    """`Problem` of web/editor/types.js."""
     offers = [{"label": r.label, "edit": msgspec.to_builtins(r.edit)} for r in remedies(scenario, problem)]
     words = {"brief": _brief(scenario, problem), "message": problem.message}
     return {**_address(problem), **words, "remedies": offers}
@@ -55,7 +55,7 @@ def show_problems(scenario: Scenario, found: Sequence[Problem], *, on_graph: boo
             row = f"{number}-{hash(problem)}"
             for place, remedy in enumerate(remedies(scenario, problem)):
                 label = text.markdown(remedy.label)
-                st.button(label, f"remedy-{place}-{row}", on_click=courier.submit, args=(remedy.edit,))
+                st.button(label, f"remedy-{place}-{row}", on_click=edit_queue.submit, args=(remedy.edit,))
             if on_graph and problem.state in scenario.layer_of:
                 st.button("Show me", f"show-{row}", on_click=_seek, args=(scenario, problem), type="tertiary")
     if (more := len(found) - MOST_LISTED) > 0:
@@ -63,7 +63,7 @@ def show_problems(scenario: Scenario, found: Sequence[Problem], *, on_graph: boo
 
 
 def _seek(scenario: Scenario, problem: Problem) -> None:
-    focus = courier.focus()
+    focus = edit_queue.focus()
     focus.policy = problem.policy or focus.policy
     focus.seek(scenario, **_address(problem))
 

@@ -5,7 +5,8 @@ import streamlit as st
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.reader import parse
-from mpe_ui import session, text
+from mpe_ui import text
+from mpe_ui.state import session
 
 MOST_CHARACTERS = 500_000
 

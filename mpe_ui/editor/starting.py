@@ -10,8 +10,9 @@ from mpe_core.exercises.assignment import assignment_of
 from mpe_core.exercises.sheet import construction_for
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits import blank
-from mpe_ui import opening, session
-from mpe_ui.importing import show_importer
+from mpe_ui.shell import opening
+from mpe_ui.start.importing import show_importer
+from mpe_ui.state import session
 
 MENU, IMPORT = "start-menu", "start-import"
 _RANDOM = {"H": "Layers", "width": "Width", "actions": "Actions", "branching": "Branching", "seed": "Seed"}

@@ -9,7 +9,8 @@ import streamlit as st
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.tables import Row, pages_of, rows_of, with_rows
-from mpe_ui import session, text
+from mpe_ui import text
+from mpe_ui.state import session
 
 ROWS_A_PAGE = 500
 MOST_ROWS = 5_000

@@ -6,18 +6,18 @@ import numpy as np
 
 from mpe_core.lab.demonstrations.giving_up import impatient_runs
 from mpe_core.lab.demonstrations.running import DELTA
-from mpe_core.lab.episodes import EpisodesRun, run_episodes
 from mpe_core.lab.exhibits import rare_roads
 from mpe_core.lab.numerals import counted, numeral, percent, times
 from mpe_core.lab.reach_cost import break_even, over_monte_carlo
+from mpe_core.recording.episodes import EpisodesRun, run_episodes
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Line, lines, mark_level
-from mpe_ui.episodes import stages_of
 from mpe_ui.lessons.frame.bills import bill, bills
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, drawn, found_states, run_rows
 from mpe_ui.lessons.frame.scenarios import exact, example
 from mpe_ui.palette import method_look
+from mpe_ui.rollouts.episodes import stages_of
 
 ACCURACY, STATES, RUNS = 0.1, 64, 6
 LABELS = {"reach": "the paper's pipeline", "monte-carlo": "Monte Carlo", "replay": "replay (ours)"}

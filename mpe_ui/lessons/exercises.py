@@ -5,13 +5,14 @@ import streamlit as st
 from mpe_core.errors import did_you_mean, quoted
 from mpe_core.exercises.assignment import assignment_of
 from mpe_core.exercises.sheet import SHEET, construction_for
-from mpe_ui import session, text
-from mpe_ui.exercises import parts
-from mpe_ui.exercises.authoring import show_authoring
-from mpe_ui.exercises.banner import HANDED_OUT
-from mpe_ui.exercises.handout import show_handout
-from mpe_ui.exercises.homework import show_homework
+from mpe_ui import text
+from mpe_ui.homework import parts
+from mpe_ui.homework.authoring import show_authoring
+from mpe_ui.homework.banner import HANDED_OUT
+from mpe_ui.homework.handout import show_handout
+from mpe_ui.homework.sheet import show_homework
 from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.state import session
 
 OWN = "set-your-own"
 

@@ -2,16 +2,16 @@
 
 from functools import cache
 
+from mpe_core.lab.ablation import Ladder, ladder
 from mpe_core.lab.comparison import compare
 from mpe_core.lab.demonstrations.running import run_rounds
-from mpe_core.lab.ladder import Ladder, ladder
 from mpe_core.lab.numerals import numeral, percent, times
 from mpe_core.lab.ranking import Ranking, rank
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Bar, Line, bars, lines
-from mpe_ui.compare.ladder import ladder_chart
 from mpe_ui.compare.ranking import differences_chart, pairing_chart, ranking_verdict
+from mpe_ui.compare.savings import ladder_chart
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Origin, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example

@@ -3,17 +3,17 @@
 import numpy as np
 
 from mpe_core.lab.demonstrations.running import DELTA
-from mpe_core.lab.episodes import run_episodes
 from mpe_core.lab.numerals import numeral, percent, times
 from mpe_core.lab.reach_cost import best_reach, episodes_per_round, given_reach
 from mpe_core.methods.reach import Plan
+from mpe_core.recording.episodes import run_episodes
 from mpe_ui.charts import lines
-from mpe_ui.episodes import stages_of
 from mpe_ui.lessons.frame.bills import bill, bills, episode_run
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, curve_and_points, drawn, found_states
 from mpe_ui.lessons.frame.scenarios import exact, example
 from mpe_ui.palette import method_look
+from mpe_ui.rollouts.episodes import stages_of
 
 FIGURE, HARD_STATE, DRAWN_POLICIES, ACCURACY = "figure-4", "s32", 4, 0.02
 THEOREMS = {"reach": "Theorem 11", "reach-explore": "Theorem 12"}

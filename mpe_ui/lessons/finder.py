@@ -3,11 +3,11 @@
 import streamlit as st
 
 from mpe_core.finder.claims import CLAIMS, Claim
-from mpe_core.finder.hunt import Hunt
 from mpe_core.finder.search import ROOMS
 from mpe_core.lab.numerals import counted, percent
-from mpe_ui.exercises import parts
-from mpe_ui.exercises.findings import described, show_finding
+from mpe_ui.homework import parts
+from mpe_ui.homework.findings import described, show_finding
+from mpe_ui.homework.hunt import Hunt
 from mpe_ui.lessons.frame.parts import Workshop
 
 SECONDS = (2, 5, 15, 30)
@@ -18,7 +18,7 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         claim = _claim()
         room = st.selectbox(
-            "Room to search",
+            "SearchBounds to search",
             ROOMS,
             index=len(ROOMS) - 1,
             format_func=lambda name: f"{ROOMS[name].policies} policies, {ROOMS[name].layers} layers",

@@ -13,8 +13,8 @@ from mpe_core.scenario.document import Outcome
 from mpe_core.scenario.edits import apply, blank
 from mpe_core.scenario.edits.actions import SetChance
 from mpe_core.scenario.edits.policies import AddPolicy, Choose
-from mpe_ui import components
-from mpe_ui.scene import scene_of
+from mpe_ui import web
+from mpe_ui.graph.scene import scene_of
 
 ODD_NAMES = ["<b>x</b>", "**x**", "$x$", "=1+1", "a__b", "état 状態"]
 
@@ -384,7 +384,7 @@ def test_a_saved_version_whose_receipt_was_never_seen_gets_the_edits_made_since(
             outbox.acknowledge({ token: "new", receipts: [{ ...v1, ack: 0 }] });
             return outbox.pending({ token: "new", ack: 0 }).map(({ kind }) => kind);
         }""",
-        components.bundle("editor_outbox.js"),
+        web.bundle("editor/edit_queue.js"),
     )
     assert owed == ["B", "C", "D"]
 
@@ -403,6 +403,6 @@ def test_a_component_is_cleaned_up_only_once_it_has_left_the_page(page):
             cleanUp();
             return [kept, parentElement.children.length];
         }""",
-        [components.bundle("graph_view.js"), data],
+        [web.bundle("graph/view.js"), data],
     )
     assert counts == [1, 0]

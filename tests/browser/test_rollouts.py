@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from mpe_core import exact
 from mpe_core.examples import EXAMPLES, build_example
-from mpe_core.lab.trace import record
+from mpe_core.recording.rounds import record
 from mpe_core.scenario import link
 from mpe_core.scenario.document import Outcome, Scenario, ending
-from mpe_ui.player import player_file
+from mpe_ui.rollouts.player import player_file
 
 NAMES = ["</script><b>x", "**x** $x$", "a__b {x}", "état 状態", "<!--<script>"]
 ODD = Scenario(

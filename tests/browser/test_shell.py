@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import mpe_core
 from mpe_core.examples import EXAMPLES
 from mpe_core.scenario import link
-from mpe_ui import components
+from mpe_ui import web
 
 ODD_TEXT = [
     "<b>x</b> **x** $x$ =1+1 a__b état 状態",
@@ -69,12 +69,12 @@ def test_users_text_shows_as_typed(page, settle):
 
 
 @pytest.fixture
-def web(tmp_path, monkeypatch):
-    monkeypatch.setattr(components, "WEB", tmp_path)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(web, "WEB", tmp_path)
     return tmp_path
 
 
-def test_bundled_modules_run_once_and_keep_their_own_names(page, web):
+def test_bundled_modules_run_once_and_keep_their_own_names(page, folder):
     modules = {
         "base.js": "const own = [];\nexport const count = () => own.push(0);",
         "side.js": 'import { count as next } from "./base.js";\nconst own = 10;\n'
@@ -83,9 +83,9 @@ def test_bundled_modules_run_once_and_keep_their_own_names(page, web):
         "export default () => side() + base.count();",
     }
     for name, source in modules.items():
-        (web / name).write_text(source)
+        (folder / name).write_text(source)
     run = "async (code) => (await import('data:text/javascript,' + encodeURIComponent(code))).default()"
-    assert page.evaluate(run, components.bundle("top.js")) == 12
+    assert page.evaluate(run, web.bundle("top.js")) == 12
 
 
 def test_an_unfinished_file_is_reported_once_on_a_page_that_needs_it_finished(page, settle):

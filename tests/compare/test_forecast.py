@@ -7,11 +7,11 @@ import pytest
 import mpe_core
 from mpe_core.examples import EXAMPLES
 from mpe_core.lab import effort
-from mpe_core.lab.defaults import defaults
 from mpe_core.lab.forecast import expected_cost, is_predictable
 from mpe_core.lab.request import UNITS, Request
 from mpe_core.methods import METHODS
-from mpe_ui.compare import jobs
+from mpe_ui.compare.defaults import defaults
+from mpe_ui.server import jobs
 from tests.reference.scenarios import coins, constant_returns, rare_prize, small_random
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")

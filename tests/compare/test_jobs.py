@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from mpe_ui.compare import jobs
+from mpe_ui.server import jobs
 
 
 @pytest.fixture(autouse=True)

@@ -15,9 +15,10 @@ from streamlit.testing.v1 import AppTest
 import mpe_core
 from mpe_core.scenario.document import Scenario
 from mpe_ui.command import main
-from mpe_ui.compare import exports, jobs
+from mpe_ui.compare import exports
 from mpe_ui.compare.views import VIEWS
-from mpe_ui.work import Work
+from mpe_ui.server import jobs
+from mpe_ui.state.work import Work
 from tests.reference.scenarios import arrow, coins, constant_returns, crossroads, scenario_of
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")
@@ -127,7 +128,7 @@ def test_an_unproven_interval_is_marked_in_every_view(view):
 @pytest.mark.parametrize("scenario", [mpe_core.load("lemma-7:K=4"), ODD], ids=["example", "file"])
 def test_the_python_lines_give_the_results_on_screen(scenario, view, monkeypatch, tmp_path, capsys):
     desks, show = [], exports.show
-    monkeypatch.setattr(exports, "show", lambda desk: (desks.append(desk), show(desk)))
+    monkeypatch.setattr(exports, "show", lambda context: (desks.append(context), show(context)))
     app = visit(scenario, "export", compare_view=view, seed=3, delta=0.1, **QUICK)
     monkeypatch.chdir(tmp_path)
     Path(exports.file_name(scenario.title)).write_text(scenario.to_json(), encoding="utf-8")

@@ -8,8 +8,8 @@ import pytest
 import mpe_core
 from mpe_core import InputError
 from mpe_core.examples import Parameter
+from mpe_core.lab.ablation import CALCULATED, MEASURED, Ladder, Rung, ladder
 from mpe_core.lab.curves import Point, cost_curves, overtaking, width_curves
-from mpe_core.lab.ladder import CALCULATED, MEASURED, Ladder, Rung, ladder
 from mpe_core.lab.sweep import ExampleParameter, Probability, Reward, spread, sweep
 from tests.reference.scenarios import arrow, constant_returns, scenario_of
 

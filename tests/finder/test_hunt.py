@@ -5,8 +5,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from mpe_core.finder.claims import CLAIMS, Claim
-from mpe_core.finder.hunt import Hunt
 from mpe_core.finder.search import ROOMS
+from mpe_ui.homework.hunt import Hunt
 
 CLAIM, ROOM = CLAIMS["d-is-max"], ROOMS["tiny"]
 

@@ -5,7 +5,7 @@ import pytest
 
 from mpe_core import InputError, exact
 from mpe_core.examples import build_example
-from mpe_core.lab.episodes import run_episodes
+from mpe_core.recording.episodes import run_episodes
 from mpe_core.sampling.oracle import CUT
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from mpe_core import InputError, exact
 from mpe_core.examples import EXAMPLES, build_example
-from mpe_core.lab.trace import MOST_KEPT, kept_numbers, record
+from mpe_core.recording.rounds import MOST_KEPT, kept_numbers, record
 from mpe_core.scenario.document import Outcome, Scenario
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from mpe_ui.work import Work
+from mpe_ui.state.work import Work
 
 
 def page_with(scenario, page, query=None, **state):

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from mpe_core import exact
+from mpe_core.sampling.control_variate import ControlVariate, steadied_bounds
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import TapeReaders
-from mpe_core.sampling.steadying import Steadying, steadied_bounds
 from tests.reference.laws import assert_mean
 from tests.reference.scenarios import crossroads, small_random
 
 
 def steadying(drawing, guess, draws, room):
     bounds = steadied_bounds(drawing, guess)
-    return Steadying(draws, guess, *bounds, drawing.low - room, drawing.high + room)
+    return ControlVariate(draws, guess, *bounds, drawing.low - room, drawing.high + room)
 
 
 def returns(truth, plan, batches):

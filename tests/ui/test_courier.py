@@ -1,7 +1,7 @@
 from mpe_core.examples import build_example
 from mpe_core.scenario.edits import blank
-from mpe_ui.editor.courier import Inbox
-from mpe_ui.work import Work
+from mpe_ui.editor.edit_queue import Inbox
+from mpe_ui.state.work import Work
 
 
 def adding(number):

@@ -6,15 +6,15 @@ import pytest
 
 from mpe_core import exact
 from mpe_core.examples import build_example
-from mpe_core.lab.trace import record
+from mpe_core.recording.rounds import record
 from mpe_core.scenario.document import Outcome, Scenario
-from mpe_ui.reel import Reel, axis_range, tags
+from mpe_ui.graph.player_data import PlayerData, axis_range, tags
 
 
 @pytest.mark.parametrize("spec", ["lottery", "lemma-8:K=256", "frozen-lake", "figure-1:S=20000"])
 def test_every_move_has_its_arrow_in_the_scene(spec):
     scenario = build_example(spec)
-    reel, _ = Reel(scenario, record(exact(scenario))).data("name", (0, 0))
+    reel, _ = PlayerData(scenario, record(exact(scenario))).data("name", (0, 0))
     arrows = {
         (state["name"], action["name"], outcome["index"], outcome["to"], outcome["reward"])
         for state in reel["scene"]["states"]
@@ -28,14 +28,14 @@ def test_every_move_has_its_arrow_in_the_scene(spec):
 def test_an_arrow_that_cannot_be_taken_is_marked():
     arrows = (Outcome(None, "0/3", 9), Outcome(None, 1e-9, 1), Outcome(None, 1 - 1e-9), Outcome(None, 0.0))
     scenario = Scenario(({"s": {"a": arrows}},), {"only": {}})
-    reel, _ = Reel(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
+    reel, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
     outcomes = reel["scene"]["states"][0]["actions"][0]["outcomes"]
     assert [outcome.get("tone") for outcome in outcomes] == ["never", None, None, "never"]
 
 
 def test_frozen_lake_shows_only_the_actions_that_are_played():
     scenario = build_example("frozen-lake")
-    reel, _ = Reel(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
+    reel, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
     for state in reel["scene"]["states"]:
         chosen = {policy[state["name"]] for policy in scenario.policies.values()}
         assert {action["name"] for action in state["actions"]} <= chosen

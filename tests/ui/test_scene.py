@@ -7,7 +7,7 @@ import pytest
 from mpe_core import exact
 from mpe_core.examples import EXAMPLES, build_example
 from mpe_core.scenario.document import Outcome, Scenario
-from mpe_ui.scene import AT_ONCE, scene_of
+from mpe_ui.graph.scene import AT_ONCE, scene_of
 
 
 def actions_in(scene):

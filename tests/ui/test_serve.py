@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from mpe_core import InputError
-from mpe_ui import serve
+from mpe_ui.server import serve
 
 
 def test_a_taken_port_is_named_with_a_way_out():

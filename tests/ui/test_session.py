@@ -6,8 +6,9 @@ from streamlit.testing.v1 import AppTest
 from mpe_core import InputError
 from mpe_core.examples import build_example
 from mpe_core.scenario import link
-from mpe_ui import autosave, sharing
-from mpe_ui.work import Work
+from mpe_ui.shell import sharing
+from mpe_ui.state import autosave
+from mpe_ui.state.work import Work
 
 LOTTERY = build_example("lottery")
 
@@ -15,7 +16,7 @@ LOTTERY = build_example("lottery")
 def controls():
     import streamlit as st
 
-    from mpe_ui import session
+    from mpe_ui.state import session
 
     st.slider("Chance", 0.0, 1.0, **session.bound("chance", 0.5, within=(0, 1)))
     st.number_input("Seed", 0, 99, **session.bound("seed", 0, within=(0, 99)))
@@ -54,7 +55,7 @@ def test_a_drawing_edited_and_left_in_one_run_is_still_saved():
     def script():
         import streamlit as st
 
-        from mpe_ui import autosave
+        from mpe_ui.state import autosave
 
         st.session_state["codes"] = [parcel["code"] for parcel in autosave._delivery()["parcels"]]
 
@@ -85,7 +86,7 @@ def test_a_kept_value_is_made_again_only_for_another_key():
     def keeping():
         import streamlit as st
 
-        from mpe_ui import session
+        from mpe_ui.state import session
 
         made = st.session_state.setdefault("made", [])
         for key in (1, 1, 2, 2, 1):

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mpe_core.examples import EXAMPLES, build_example
-from mpe_ui import origin, work
-from mpe_ui.work import Work
+from mpe_ui.state import origin, work
+from mpe_ui.state.work import Work
 
 LOTTERY = build_example("lottery")
 

@@ -8,13 +8,13 @@ import pytest
 
 import mpe_core
 from mpe_core.errors import InputError
-from mpe_core.lab import trace
+from mpe_core.lab.ablation import ladder
 from mpe_core.lab.curves import width_curves
-from mpe_core.lab.ladder import ladder
-from mpe_core.lab.reproduce import Call
 from mpe_core.lab.sweep import ExampleParameter, sweep
 from mpe_core.methods import METHODS
-from mpe_ui import workers
+from mpe_core.recording import rounds
+from mpe_ui.compare.reproduce import Call
+from mpe_ui.server import workers
 
 SCENARIO = mpe_core.load("recommender")
 
@@ -84,9 +84,9 @@ def test_a_result_shares_the_truth_and_the_methods_of_its_receiver():
     result = in_a_crowd(Call(mpe_core.compare, {"budget": 2000}).run)
     assert result.truth is mpe_core.exact(SCENARIO)
     assert result.methods["coupled"].entry.method is METHODS["coupled"]
-    recording = in_a_crowd(lambda scenario, _: trace.record(mpe_core.exact(scenario), 3))
+    recording = in_a_crowd(lambda scenario, _: rounds.record(mpe_core.exact(scenario), 3))
     assert recording.truth is result.truth
-    assert recording.stops[-1].coupled == trace.record(result.truth, 3).stops[-1].coupled
+    assert recording.stops[-1].coupled == rounds.record(result.truth, 3).stops[-1].coupled
 
 
 def test_a_refusal_keeps_its_words():

@@ -8,8 +8,8 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from mpe_core import layout
 from mpe_core.errors import InputError, quoted
+from mpe_core.scenario import layout
 from mpe_core.scenario.document import Actions, Choice, Policy, Scenario
 
 LONGEST_NAME = 200

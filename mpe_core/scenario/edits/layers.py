@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from mpe_core import limits
 from mpe_core.errors import InputError
-from mpe_core.layout import POSITIONS
 from mpe_core.scenario.document import Layer, Outcome, Scenario
 from mpe_core.scenario.edits.base import (
     Change,
@@ -19,6 +18,7 @@ from mpe_core.scenario.edits.base import (
 )
 from mpe_core.scenario.edits.chances import SHARING
 from mpe_core.scenario.edits.states import forgetting, redirected
+from mpe_core.scenario.layout import POSITIONS
 
 
 class InsertLayer(Edit, frozen=True):

@@ -6,7 +6,6 @@ from dataclasses import replace
 import msgspec
 
 from mpe_core.errors import InputError, quoted
-from mpe_core.layout import POSITIONS
 from mpe_core.scenario.document import Actions, Layer, Scenario, ending
 from mpe_core.scenario.edits.base import (
     Change,
@@ -25,6 +24,7 @@ from mpe_core.scenario.edits.base import (
     without,
 )
 from mpe_core.scenario.edits.chances import SHARING, arrows_of, typed_reward, with_arrows
+from mpe_core.scenario.layout import POSITIONS
 
 _BY_STATE = (POSITIONS, SHARING)
 

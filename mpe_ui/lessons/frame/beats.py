@@ -7,9 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mpe_core.scenario.document import Scenario
-from mpe_ui import navigation, session
 from mpe_ui.lessons.frame.contents import badge
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result
+from mpe_ui.server import navigation
+from mpe_ui.state import session
 
 RESULTS_KEPT = 160
 LEFT_AT = "lesson-left-at"

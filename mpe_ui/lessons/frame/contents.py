@@ -5,9 +5,10 @@ from typing import Any
 import streamlit as st
 
 from mpe_core.exercises.sheet import SHEET
-from mpe_ui import components, navigation, session
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame.parts import ORIGINS, Lesson
+from mpe_ui.server import components, navigation
+from mpe_ui.state import session
 
 
 def link(name: str, label: str | None = None, **options: Any) -> None:
@@ -24,7 +25,7 @@ def numbered_title(name: str) -> str:
 
 def start_at_top(name: str) -> None:
     with st.container(key="lesson-top"):
-        components.mount("lesson_top.js", key="lesson-shown", data={"lesson": name})
+        components.mount("lessons/top.js", key="lesson-shown", data={"lesson": name})
 
 
 def show_cards() -> None:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from mpe_ui import components
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents
 from mpe_ui.lessons.frame.parts import Lesson
+from mpe_ui.server import components
 
 CLICKER = "lesson-clicker"
 
@@ -67,7 +67,7 @@ def take_keys() -> None:
 
     data = taken | {"position": _position(), "last": len(route()) - 1}
     with st.container(key="clicker"):
-        components.mount("lesson_clicker.js", key=CLICKER, data=data, on_presses_change=pressed)
+        components.mount("lessons/clicker.js", key=CLICKER, data=data, on_presses_change=pressed)
 
 
 def _button(label: str, position: int) -> None:

@@ -4,9 +4,9 @@ import numpy as np
 
 from mpe_core.arrays import Floats
 from mpe_core.truth import Truth
-from mpe_ui import components
 from mpe_ui.lessons.frame.parts import Picture
 from mpe_ui.lessons.frame.pictures import show_finding
+from mpe_ui.server import components
 
 _DIGITS = 3
 
@@ -19,6 +19,6 @@ def tally(truth: Truth, low: Floats, high: Floats) -> Picture:
 
     def show(key: str, finding: str) -> None:
         show_finding(key, finding)
-        components.mount("lesson_tally.js", "lesson_tally.css", key=f"tally-{key}", data=data)
+        components.mount("lessons/tally.js", "lessons/tally.css", key=f"tally-{key}", data=data)
 
     return show

@@ -1,0 +1,1 @@
+"""Rounds of the real samplers, recorded for the animation."""

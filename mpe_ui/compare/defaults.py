@@ -1,0 +1,80 @@
+"""A first budget, accuracy and methods that suit a scenario: telling, and quick to run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from mpe_core.lab.ablation import ladder_seconds
+from mpe_core.lab.budget import round_cost
+from mpe_core.lab.curves import return_range, round_numbers, rounded
+from mpe_core.lab.effort import ranking_seconds, seconds
+from mpe_core.lab.forecast import expected_cost
+from mpe_core.lab.request import DEFAULT_METHODS, UNITS, Request, default_methods
+from mpe_core.methods import METHODS
+from mpe_core.methods.race import ROUNDS
+from mpe_core.truth import Truth
+
+# In seconds. A method for episodes only that is slow at every accuracy waits to be asked for.
+QUICK = 0.2
+SLOW = 1.5
+DELTA = Request.delta
+# Of the range of returns, finest first.
+ACCURACY_SHARES = (0.02, 0.05, 0.1, 0.2)
+TOLERANCE_SHARES = (0.005, 0.01, *ACCURACY_SHARES)
+FINEST_SHARE = 4e-4
+FEWEST_ROUNDS = 50
+
+
+@dataclass(frozen=True)
+class Defaults:
+    budget: int
+    accuracy: float
+    tolerance: float
+    """The accuracy for a ranking, which must be finer to tell policies apart."""
+    methods: tuple[str, ...]
+
+
+def defaults(truth: Truth, access: str) -> Defaults:
+    accuracies = _candidates(truth, ACCURACY_SHARES, telling=1.5)
+    methods = tuple(
+        name
+        for name in default_methods(access, at_budget=False)
+        if name in DEFAULT_METHODS
+        or seconds(truth, Request(accuracy=accuracies[-1], methods=(name,), access=access)) <= SLOW
+    )
+
+    def comparing(accuracy: float) -> float:
+        savings = ladder_seconds(truth, accuracy, DELTA) / 2 if access == "simulator" else 0
+        return max(seconds(truth, Request(accuracy=accuracy, methods=methods, access=access)), savings)
+
+    def ranking(tolerance: float) -> float:
+        return sum(ranking_seconds(truth, tolerance, DELTA, method) for method in ROUNDS) / 1.5
+
+    accuracy = _finest(accuracies, comparing)
+    tolerance = _finest(_candidates(truth, TOLERANCE_SHARES, telling=0.15), ranking)
+    # Enough for the paper's method to reach that accuracy, and for the dearest to have some rounds.
+    yardstick = "coupled" if access == "simulator" else "monte-carlo"
+    enough = expected_cost(truth, yardstick, accuracy, DELTA, access)
+    least = FEWEST_ROUNDS * round_cost(truth, METHODS["monte-carlo"], UNITS[access])
+    return Defaults(int(rounded(max(enough, least))), accuracy, tolerance, methods)
+
+
+def _candidates(truth: Truth, shares: tuple[float, ...], telling: float) -> list[float]:
+    """Finest first. They go on past `shares` until one is within `telling` times the spread of the values.
+
+    A rare prize makes the range vast, so that even a small share of it tells no policy from another.
+    """
+    span, spread = return_range(truth), float(np.ptp(truth.values))
+    usual = [rounded(share * span) for share in shares]
+    if spread < FINEST_SHARE * span:
+        return usual
+    finer = pairwise(sorted({*round_numbers(FINEST_SHARE * span, usual[0]), usual[0]}))
+    return [fine for fine, coarse in finer if coarse > telling * spread] + usual
+
+
+def _finest(accuracies: list[float], work: Callable[[float], float]) -> float:
+    """The finest that is quick, or that takes little longer than the coarsest."""
+    allowed = max(QUICK, 1.3 * work(accuracies[-1]))
+    return next(accuracy for accuracy in accuracies if work(accuracy) <= allowed)

@@ -1,0 +1,96 @@
+"""Savings: what each change gains, from the paper's baseline to `lean`."""
+
+import streamlit as st
+
+from mpe_core.lab.ablation import Ladder, ladder, ladder_seconds, measured_request
+from mpe_core.lab.numerals import counted, numeral, times
+from mpe_core.lab.reasons import TIE
+from mpe_core.scenario.document import Scenario
+from mpe_core.truth import truth_of
+from mpe_ui.charts import Bar, Figure, bars, show_chart
+from mpe_ui.compare import parts
+from mpe_ui.compare.context import Job, ViewContext
+from mpe_ui.compare.defaults import QUICK
+from mpe_ui.compare.reproduce import Call, keywords_of
+from mpe_ui.palette import method_look
+
+MOST_RUNS = 5
+
+
+def ladder_job(scenario: Scenario, accuracy: float, delta: float = 0.05, seed: int = 0) -> Job[Ladder]:
+    """The measured rungs are means of a few runs, if these are quick."""
+    each = ladder_seconds(truth_of(scenario), accuracy, delta)
+    runs = min(max(int(QUICK / 2 / each), 1), MOST_RUNS)
+    call = Call(ladder, {"accuracy": accuracy, "delta": delta, "runs": runs, "seed": seed})
+    return Job("savings", scenario, call, lambda: runs * each)
+
+
+def ladder_chart(result: Ladder) -> tuple[Figure, str]:
+    """The figure and its title. On a logarithmic axis, a bar's length is the factor that its change gains."""
+    steps = [max(rung.steps, 1) for rung in result.rungs]
+    first, *later = result.rungs
+    told = f"{first.change.cause}: {numeral(first.steps, 2)} steps"
+    rows = [Bar(told, steps[0], method_look(first.change.method), start=min(steps) / 1.5, faint=True)]
+    for rung, gain, before, after in zip(later, result.gains, steps, steps[1:], strict=False):
+        told = f"{rung.change.cause}: {numeral(rung.steps, 2)}, {_gain(gain)}"
+        rows.append(Bar(told, after, method_look(rung.change.method), start=before, faint=gain < 1))
+    figure = bars(rows, "steps, on a logarithmic axis", log=True)
+    ends = {
+        "type": "scatter",
+        "x": steps,
+        "y": list(range(len(steps))),
+        "mode": "markers",
+        "marker": {
+            "color": [row.look.colour for row in rows],
+            "symbol": [
+                "line-ns",
+                *("triangle-left" if gain >= 1 else "triangle-right" for gain in result.gains),
+            ],
+            "size": 20,
+        },
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+    figure["data"].append(ends)
+    return (
+        figure,
+        f"One change at a time, {numeral(first.steps, 2)} steps become {numeral(later[-1].steps, 2)}.",
+    )
+
+
+def changes_text(result: Ladder) -> str:
+    """Markdown that says what each change is."""
+    changes = (rung.change for rung in result.rungs)
+    return "\n".join(f"1. **{c.cause.capitalize()}** (`{c.method}`). {c.meaning}" for c in changes)
+
+
+def show(context: ViewContext) -> None:
+    choices = context.choices
+    job = ladder_job(context.scenario, choices.accuracy, choices.delta, choices.seed)
+    runs = job.call.keywords["runs"]
+    context.command = (
+        "compare",
+        keywords_of(measured_request(choices.accuracy, choices.delta, runs, choices.seed)),
+    )
+    context.plan(job)
+    result = context.run(job)
+    parts.say(result.advice)
+    figure, title = ladder_chart(result)
+    with parts.pictures(figure):
+        left, right = st.columns([0.62, 0.38], gap="medium", vertical_alignment="center")
+        with left:
+            show_chart(figure, title, key="savings", height="stretch")
+        right.markdown(changes_text(result))
+    parts.gloss(
+        ["steps", "round", "half-width"],
+        (),
+        "Every row gives the same guarantee. The first three are calculated, and the last three are measured "
+        f"in {counted(runs, 'run')}. Betting pays for not knowing the variance, so it can lose where "
+        "returns are like fair coins.",
+    )
+
+
+def _gain(gain: float) -> str:
+    return (
+        f"{times(gain)} fewer" if gain > TIE else f"{times(1 / gain)} more" if TIE * gain < 1 else "no change"
+    )

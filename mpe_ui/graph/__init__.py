@@ -1,0 +1,1 @@
+"""Documents and recordings as data for the renderer. Nothing here needs a session."""

@@ -1,0 +1,215 @@
+"""The form in which a lecturer attaches a question and a goal to the open scenario."""
+
+from typing import Any
+
+import streamlit as st
+
+from mpe_core.errors import InputError
+from mpe_core.exercises.assignment import (
+    MOST_CHARACTERS,
+    MOST_CONDITIONS,
+    TEXTS,
+    Assignment,
+    ConstructionGoal,
+    Goal,
+    NumberGoal,
+    Part,
+    assignment_of,
+    attach,
+    detach,
+    locks,
+)
+from mpe_core.exercises.conditions import NO_SHORTCUTS, RELATIONS, Condition
+from mpe_core.exercises.marking import check_construction, key_of
+from mpe_core.exercises.measures import MEASURES, VALUE_OF, measure_named
+from mpe_core.lab.numerals import numeral
+from mpe_core.scenario.document import Scenario
+from mpe_core.scenario.numbers import parse_number
+from mpe_ui import text
+from mpe_ui.homework import parts
+from mpe_ui.homework.banner import HANDED_OUT
+from mpe_ui.shell import sharing
+from mpe_ui.state import session
+
+DRAWING, NUMBER, WORDS = "a drawing", "a number", "words, unchecked"
+LOCKS: dict[str, tuple[Part, ...]] = {"anything": (), "the policies": ("mdp",), "the MDP": ("policies",)}
+MOST_ROWS = MOST_CONDITIONS - len(NO_SHORTCUTS)
+_FIRST_ROW = Condition("disagreement", "<", 4)
+_PLAIN_NUMBER = ""
+
+
+def show_authoring() -> None:
+    scenario = session.current()
+    stored = assignment_of(scenario)
+    if st.session_state.get("own-loaded", ()) != stored:
+        _load(stored)
+    form, outcome = st.columns((6, 5), gap="large")
+    with form:
+        st.text_area(
+            "Your question, about the scenario that is open", max_chars=MOST_CHARACTERS, **_kept("question")
+        )
+        kind = st.radio("Students answer with", (DRAWING, NUMBER, WORDS), horizontal=True, **_kept("kind"))
+        if kind == DRAWING:
+            _condition_fields(scenario)
+        elif kind == NUMBER:
+            _measure_field("The number asked for", "asked", scenario)
+        with st.expander("A hint and a worked answer"):
+            st.text_area("Hint", max_chars=MOST_CHARACTERS, **_kept("hint"))
+            st.text_area(
+                "Worked answer, which students can open", max_chars=MOST_CHARACTERS, **_kept("answer")
+            )
+    with outcome:
+        if stored and stored.fault:
+            st.warning(text.markdown(stored.fault))
+        try:
+            draft = _draft(scenario)
+            _preview(scenario, draft.goal)
+        except InputError as error:
+            st.warning(text.markdown(str(error)))
+        else:
+            _hand_out(attached=draft == stored)
+        if stored:
+            st.button("Take the question off", on_click=lambda: session.commit(detach(session.current())))
+
+
+def _kept(name: str) -> dict[str, Any]:
+    """The draft outlasts a visit to the Draw page."""
+    return {"key": f"own-{name}", "persist_state": "session"}
+
+
+def _typed(name: str) -> Any:
+    return st.session_state[f"own-{name}"]
+
+
+def _load(stored: Assignment | None) -> None:
+    """Fill the form from the scenario's own assignment."""
+    shown = stored or Assignment("", ConstructionGoal((_FIRST_ROW, *NO_SHORTCUTS)))
+    goal = shown.goal
+    conditions = goal.conditions if isinstance(goal, ConstructionGoal) else (_FIRST_ROW, *NO_SHORTCUTS)
+    guarded = conditions[1:][-len(NO_SHORTCUTS) :] == NO_SHORTCUTS
+    rows = conditions[: -len(NO_SHORTCUTS)] if guarded else conditions
+    locked = tuple(goal.locked) if goal else ()
+    fields = {name: getattr(shown, name) for name in TEXTS} | {
+        "loaded": stored,
+        "kind": WORDS if goal is None else NUMBER if isinstance(goal, NumberGoal) else DRAWING,
+        "asked": goal.measure if isinstance(goal, NumberGoal) else _FIRST_ROW.measure,
+        "guarded": guarded,
+        "free": next((free for free, fixed in LOCKS.items() if fixed == locked), "anything"),
+        "rows": len(rows),
+    }
+    st.session_state.update({f"own-{name}": value for name, value in fields.items()})
+    for row, condition in enumerate(rows):
+        _fill_row(row, condition)
+
+
+def _fill_row(row: int, condition: Condition) -> None:
+    fields = {
+        "measure": condition.measure,
+        "relation": condition.relation,
+        "number": repr(condition.number).removesuffix(".0"),
+        "times": condition.times or _PLAIN_NUMBER,
+    }
+    st.session_state.update({f"own-{name}-{row}": value for name, value in fields.items()})
+
+
+def _add_row() -> None:
+    _fill_row(_typed("rows"), Condition("distinct-policies", ">=", 2))
+    st.session_state["own-rows"] += 1
+
+
+def _drop_row() -> None:
+    st.session_state["own-rows"] -= 1
+
+
+def _measure_field(label: str, name: str, scenario: Scenario, *more: str) -> None:
+    # The chosen one stays on offer when its policy has been renamed, and the preview then says so.
+    names = dict.fromkeys(
+        [*more, *MEASURES, *(VALUE_OF + policy for policy in scenario.policies), _typed(name)]
+    )
+    st.selectbox(
+        label,
+        names,
+        format_func=lambda chosen: measure_named(chosen).label if chosen else "nothing: a plain number",
+        **_kept(name),
+    )
+
+
+def _condition_fields(scenario: Scenario) -> None:
+    rows = _typed("rows")
+    for row in range(rows):
+        with st.container(horizontal=True, gap="xsmall"):
+            _measure_field(f"Condition {row + 1}", f"measure-{row}", scenario)
+            st.selectbox(
+                "is", RELATIONS, format_func=RELATIONS.__getitem__, width=120, **_kept(f"relation-{row}")
+            )
+            st.text_input("number", max_chars=40, width=80, **_kept(f"number-{row}"))
+            _measure_field("times", f"times-{row}", scenario, _PLAIN_NUMBER)
+    with st.container(horizontal=True):
+        st.button(
+            "Add a condition",
+            on_click=_add_row,
+            icon=":material/add:",
+            type="tertiary",
+            disabled=rows >= MOST_ROWS,
+        )
+        st.button(
+            "Remove the last",
+            on_click=_drop_row,
+            icon=":material/remove:",
+            type="tertiary",
+            disabled=rows == 1,
+        )
+    st.checkbox("Rule out shortcuts: equal policies and sure returns", **_kept("guarded"))
+    st.radio("Students may change", LOCKS, horizontal=True, **_kept("free"))
+
+
+def _draft(scenario: Scenario) -> Assignment:
+    goal: Goal | None = None
+    if _typed("kind") == NUMBER:
+        goal = NumberGoal(_typed("asked"), locked=locks(scenario, "mdp", "policies"))
+    elif _typed("kind") == DRAWING:
+        conditions = (*map(_condition, range(_typed("rows"))), *(NO_SHORTCUTS if _typed("guarded") else ()))
+        goal = ConstructionGoal(conditions, locked=locks(scenario, *LOCKS[_typed("free")]))
+    return Assignment(goal=goal, **{name: _typed(name).strip() for name in TEXTS})
+
+
+def _condition(row: int) -> Condition:
+    measure, relation, typed, times = (
+        _typed(f"{name}-{row}") for name in ("measure", "relation", "number", "times")
+    )
+    try:
+        return Condition(measure, relation, parse_number(typed), times or None)
+    except InputError as error:
+        raise InputError(f"Condition {row + 1}: {error}") from None
+
+
+def _preview(scenario: Scenario, goal: Goal | None) -> None:
+    if isinstance(goal, NumberGoal):
+        st.markdown(f"The right answer is **{numeral(key_of(scenario, goal).value, 4)}**.")
+    elif goal:
+        report = check_construction(scenario, goal)
+        st.markdown("**The goal, on the drawing that students start from**")
+        if report.met:
+            st.warning("This drawing meets the goal already, so students would have nothing to do.")
+        elif report.obstacle:
+            st.warning(text.markdown(report.obstacle))
+        parts.show_checks(report.checks)
+
+
+def _hand_out(attached: bool) -> None:
+    """The link is shown only while it holds what the form says."""
+    if attached:
+        st.markdown("**Hand out this link.** It holds the scenario and opens on the question.")
+        sharing.show_link("lessons", {"lesson": "exercises", "exercise": HANDED_OUT}, "handout")
+        return
+    st.button("Attach and make the link", type="primary", icon=":material/link:", on_click=_attach)
+    if refusal := st.session_state.pop("own-refusal", None):
+        st.warning(text.markdown(refusal))
+
+
+def _attach() -> None:
+    scenario = session.current()
+    try:
+        session.commit(attach(scenario, _draft(scenario)))
+    except InputError as error:
+        st.session_state["own-refusal"] = str(error)

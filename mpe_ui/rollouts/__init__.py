@@ -1,0 +1,1 @@
+"""The Rollouts page, and the player that other pages show too."""

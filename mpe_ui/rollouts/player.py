@@ -1,0 +1,183 @@
+"""The rollout player, on a page or as a file of its own."""
+
+import hashlib
+import html
+import json
+from contextlib import suppress
+from functools import partial
+from typing import Any, Literal
+
+import msgspec
+import streamlit as st
+
+from mpe_core.errors import InputError
+from mpe_core.recording import rounds
+from mpe_core.recording.rounds import Recording
+from mpe_core.scenario.document import Scenario
+from mpe_core.truth import truth_of
+from mpe_ui import text, web
+from mpe_ui.graph.player_data import PlayerData
+from mpe_ui.graph.scene import Budget, Marks
+from mpe_ui.server import components, workers
+from mpe_ui.shell.graph_view import asked_window
+from mpe_ui.state import session
+
+Form = Literal["full", "compact", "pseudocode"]
+ENTRY = "player/view.js"
+SHEETS = (
+    "graph/graph.css",
+    "player/board.css",
+    "player/controls.css",
+    "player/side.css",
+    "player/player.css",
+)
+# Without the estimates on show, a few rounds are enough.
+FEW_ROUNDS = 16
+# A file cannot ask for another window, so it holds a larger one.
+IN_A_FILE = Budget(states=10_000, arrows=30_000)
+
+
+class Steering(msgspec.Struct):
+    """Outcomes chosen by hand in one round: each a state, an action and the outcome's index."""
+
+    reel: str
+    stop: int
+    choices: list[tuple[str, str, int]]
+
+
+def show_player(
+    scenario: Scenario,
+    *,
+    key: str,
+    form: Form = "full",
+    seed: int = 0,
+    independent: bool = False,
+    keys: bool = True,
+    recording: Recording | None = None,
+    marks: Marks | None = None,
+) -> None:
+    """Play coupled rounds of a finished scenario.
+
+    The "compact" form plays by itself, with a sentence and a count. The "pseudocode" form lights the
+    lines of Algorithm 2. With `keys`, arrow and clicker keys step the player while it is in sight.
+    `independent` shows separate rollouts from the start. `recording` replaces the simulator's,
+    and `marks` are as for `scene_of`.
+    """
+    try:
+        recording = recording or recorded(scenario, seed, few=form != "full")
+    except InputError as error:
+        st.warning(text.markdown(str(error)))
+        return
+    name = _name(scenario, recording)
+    steering = _asked_steering(key, name, recording)
+    replayed = recording.steered(steering.stop, steering.choices) if steering else None
+    reel, steered = PlayerData(scenario, recording, marks).data(name, asked_window(key), replayed)
+    data = {
+        "reel": reel,
+        "form": form,
+        "projector": session.projector(),
+        "independent": independent,
+        "keys": keys and form != "compact",
+        "steered": steering and {"stop": steering.stop, "choices": steering.choices, "round": steered},
+    }
+    components.mount(
+        ENTRY, *SHEETS, key=key, data=_as_text(data), on_steering_change=_no_more, on_window_change=_no_more
+    )
+
+
+def recorded(scenario: Scenario, seed: int, *, few: bool = False) -> Recording:
+    """Rounds from the simulator. A scenario too large to animate raises `InputError`."""
+    truth = truth_of(scenario)
+    numbers = range(1, min(FEW_ROUNDS, rounds.most_kept(truth.drawing)) + 1) if few else ()
+
+    def record(sent: Scenario, _: object) -> Recording:
+        return rounds.record(truth_of(sent), seed, numbers=numbers)
+
+    make = partial(workers.run, record, scenario, session.user())
+    return session.kept("few rounds" if few else "rounds", (scenario.subject_digest, seed), make)
+
+
+def show_key(recording: Recording) -> None:
+    """How to read the player, and its keys."""
+    drawing = recording.truth.drawing
+    with st.container(key="player-key"):
+        st.caption(
+            "**The picture.** Circles are states, squares are actions, and arrows carry probabilities. "
+            "A token is a policy, or several with a count. Policies that play the same action in the same "
+            "state form an *active set*. One die, a single draw from the MDP, moves them all."
+        )
+        st.caption(
+            f"**The counts.** In a *round*, each of the K = {drawing.n_policies:,} policies gets one episode "
+            f"of up to H = {drawing.horizon} steps. Separately that takes up to KH draws. Coupled, it takes "
+            "D on average: the *expected disagreement*."
+        )
+        st.caption(
+            "**Keys.** → and ←, or a clicker, step. Space plays. N and P go to the next and the previous "
+            "round, Home and End to the first and the last. Point at a policy to trace its path."
+        )
+
+
+def offer_file(scenario: Scenario, recording: Recording, marks: Marks | None = None) -> None:
+    """A button that saves the recording as an HTML file."""
+    st.download_button(
+        "Save as HTML",
+        partial(player_file, scenario, recording, marks, session.projector()),
+        "rollouts.html",
+        "text/html",
+        help="One file that plays these rounds in any browser, with no server and no network.",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def player_file(
+    scenario: Scenario, recording: Recording, marks: Marks | None = None, projector: bool = False
+) -> str:
+    """One HTML file that plays the recording with no server and no network."""
+    reel, _ = PlayerData(scenario, recording, marks).data("file", (0, 0), budget=IN_A_FILE)
+    show = {"reel": reel, "form": "full", "projector": projector, "keys": True}
+    # With "<" escaped, no name can close the script.
+    data = json.dumps(_as_text(show)).replace("<", "\\u003c")
+    return (
+        (web.WEB / "player/file.html")
+        .read_text(encoding="utf-8")
+        .format(
+            title=html.escape(scenario.title or "Coupled rollouts"),
+            size="125%" if projector else "100%",
+            styles=web.styles("player/file.css", *SHEETS),
+            script=web.bundle(ENTRY),
+            data=data,
+        )
+    )
+
+
+def _as_text(show: dict[str, Any]) -> str:
+    """Streamlit would encode a long reel twice, and ten times more slowly."""
+    return msgspec.json.encode(show).decode()
+
+
+def _name(scenario: Scenario, recording: Recording) -> str:
+    """Equal for equal recordings, so that a change of some other setting does not restart the player."""
+    costs = [stop.mean_cost for stop in recording.stops]
+    parts = (
+        scenario.subject_digest,
+        scenario.title,
+        scenario.view,
+        recording.seed,
+        recording.cut_share,
+        costs,
+    )
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _asked_steering(key: str, name: str, recording: Recording) -> Steering | None:
+    """The outcomes that the user chose by hand, unless they were meant for another recording."""
+    with suppress(msgspec.ValidationError):
+        asked = msgspec.convert(st.session_state.get(key, {}).get("steering"), Steering)
+        if asked.reel == name and 0 <= asked.stop < len(recording.stops):
+            return asked
+    return None
+
+
+def _no_more() -> None:
+    """Streamlit keeps a component's state only under a name that has a callback."""

@@ -1,0 +1,1 @@
+"""Starting the app, sharing out the processor, and all that leans on Streamlit's workings."""

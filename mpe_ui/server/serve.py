@@ -1,0 +1,83 @@
+"""Starts the app, from a clone or an installed wheel and from any working directory."""
+
+import errno
+import gc
+import importlib
+import ipaddress
+import os
+import socket
+import sys
+from pathlib import Path
+
+from mpe_core.errors import InputError, quoted
+
+LOOPBACK = "127.0.0.1"
+PORT = 8501
+
+
+def app_path() -> Path:
+    """app.py. Streamlit reads the pages and the settings that lie beside it."""
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "site" / "app.py"
+    return installed if installed.exists() else package.parent / "app.py"
+
+
+def serve(host: str = LOOPBACK, port: int = PORT) -> None:
+    """Run the app until it is interrupted. An address that cannot be used raises `InputError`."""
+    address = _free_address(host, port)
+    # Streamlit is slow to import, and the other commands do without it.
+    from streamlit import net_util
+    from streamlit.web import cli
+
+    # To judge a request from another site, Streamlit would ask an outside service for our address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    _warm_up()
+    print(welcome(host, port, address), flush=True)
+    options = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
+    if address.is_loopback and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
+        # Keeps out a web page that points a name of its own at this computer.
+        options += [f"--server.allowedHosts={name}" for name in {host, "localhost", LOOPBACK}]
+    if not sys.stdout.isatty():
+        options.append("--server.headless=true")
+    cli.main(["run", str(app_path()), *options], prog_name="streamlit", standalone_mode=False)
+
+
+def _warm_up() -> None:
+    """Load the app before the lecture, and spare the garbage collector from going through its modules.
+
+    Each of its full passes would otherwise stall every page.
+    """
+    importlib.import_module("mpe_ui.server.preload")
+    gc.freeze()
+
+
+def welcome(host: str, port: int, address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> str:
+    name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+    lines = [f"MPE Lab is at http://{name}:{port}  (Ctrl+C stops it)"]
+    if address.is_unspecified:
+        lines.append(
+            f"Others use this computer's name or address, as in http://{socket.gethostname()}:{port}"
+        )
+    if not address.is_loopback:
+        lines.append("There is no login: whoever can reach this port can use the app.")
+    return "\n".join(lines)
+
+
+def _free_address(host: str, port: int) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    if not host.strip():
+        raise InputError(f"The host is empty. Use {LOOPBACK} for this computer, or 0.0.0.0 for its network.")
+    if not 0 < port < 2**16:
+        raise InputError(f"A port is a number from 1 to 65535, not {port}.")
+    try:
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+            # Without this, a port that was in use a moment ago looks taken. On Windows it would share one.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+            probe.bind((host, port))
+            return ipaddress.ip_address(probe.getsockname()[0])
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} is taken, perhaps by an MPE Lab that is already running. "
+                f"Choose another, as in: mpe-lab --port {port + 1 if port < 65535 else PORT}"
+            ) from None
+        raise InputError(f"Cannot listen on {quoted(host)}, port {port}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""What every page has around it: the toolbar, notices, opening and sharing."""

@@ -1,0 +1,1 @@
+"""One visitor's work: the open scenario, undo and autosave."""

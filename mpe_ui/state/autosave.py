@@ -1,0 +1,135 @@
+"""The server's half of the autosave. The work is stored in the browser, by web/shell/autosave.js.
+
+A new session has nothing to save. It first asks the browser for the stored work, and the page waits for
+the answer. From then on each run carries the open scenario, and the browser stores it if it is new.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from mpe_core.errors import InputError
+from mpe_core.lab.numerals import counted
+from mpe_core.scenario import link
+from mpe_core.scenario.document import Scenario
+from mpe_ui.server import components
+from mpe_ui.state import origin, session
+from mpe_ui.state.work import Version, new_name
+
+RECORD_VERSION = 1
+
+
+class Record(msgspec.Struct):
+    """A stored drawing. `code` is the scenario, packed as in a link."""
+
+    version: int
+    drawing: str
+    code: str
+
+
+class Hello(msgspec.Struct):
+    """The browser's answer: the work that it holds, and what its address asks to open."""
+
+    question: str
+    stored: Any = None
+    link: str | None = None
+    example: str | None = None
+    projector: bool = False
+
+
+def ask() -> None:
+    """Ask the browser for its work. The answer comes in a later run."""
+    _keeper({"question": st.session_state.setdefault("question", new_name())}, on_link=lambda _: None)
+
+
+def answer() -> Hello | None:
+    """What the browser answered, if it has and the session has not dealt with it yet."""
+    return st.session_state.get("hello")
+
+
+def forget_answer() -> None:
+    st.session_state.pop("question", None)
+    st.session_state.pop("hello", None)
+
+
+def read(stored: Any) -> Version:
+    """The drawing in a stored record."""
+    version = stored.get("version") if isinstance(stored, dict) else None
+    if isinstance(version, int) and version > RECORD_VERSION:
+        raise InputError("It was saved by a newer MPE Lab, which is needed to open it.")
+    try:
+        record = msgspec.convert(stored, Record)
+        return Version(link.unpack(record.code), record.drawing)
+    except (msgspec.ValidationError, InputError):
+        raise InputError("The browser's copy is damaged, or was saved by a newer MPE Lab.") from None
+
+
+def save(on_link: Callable[[str], None]) -> None:
+    """Send the open scenario to the browser. `on_link` hears of a link put in this tab's address bar.
+
+    An unchanged scenario makes the same message, which Streamlit does not send a second time.
+    """
+    _keeper({**_delivery(), "projector": session.projector()}, on_link)
+
+
+def code() -> str:
+    """The open scenario, packed as in a link."""
+    delivery = _delivery()
+    if "refusal" in delivery:
+        raise InputError(delivery["refusal"])
+    return delivery["parcels"][-1]["code"]
+
+
+def summary(scenario: Scenario) -> str:
+    states, policies = len(scenario.layer_of), len(scenario.policies)
+    return f"{counted(states, 'state')}, {counted(policies, 'policy', 'policies')}"
+
+
+def _keeper(data: dict[str, Any], on_link: Callable[[str], None]) -> None:
+    components.mount(
+        "shell/autosave.js",
+        "shell/autosave.css",
+        key="keeper",
+        data=data,
+        width="content",
+        on_hello_change=components.on_trigger("keeper", "hello", _hear),
+        on_link_change=components.on_trigger("keeper", "link", on_link),
+    )
+
+
+def _hear(value: Any) -> None:
+    hello = msgspec.convert(value, Hello)
+    # The browser repeats its answer, and after a restart one may be meant for an earlier session.
+    if hello.question == st.session_state.get("question"):
+        st.session_state["hello"] = hello
+
+
+def _delivery() -> dict[str, Any]:
+    work = session.work()
+    packed, delivery = st.session_state.get("autosave", (None, {}))
+    if packed is not work.now:
+        versions = [work.now]
+        # A drawing can be edited and left within one run. Its last edits are saved all the same.
+        if packed and work.left and work.left is not packed and work.left.drawing == packed.drawing:
+            versions.insert(0, work.left)
+        try:
+            delivery = {"parcels": [_parcel(version) for version in versions]}
+        except InputError as error:
+            delivery = {"refusal": str(error)}
+        st.session_state["autosave"] = (work.now, delivery)
+    return delivery
+
+
+def _parcel(version: Version) -> dict[str, Any]:
+    scenario = version.scenario
+    return {
+        "version": RECORD_VERSION,
+        "drawing": version.drawing,
+        "code": link.pack(scenario),
+        "title": scenario.title[:200],
+        "summary": summary(scenario),
+        "digest": scenario.digest,
+        "example": origin.untouched(scenario),
+    }

@@ -1,0 +1,141 @@
+// What the Draw and Policies components share: the bar with undo and redo, the status line and the card.
+
+/** @import { Mount } from "../shared/component_types.js" */
+/** @import { CardSpec, Common, Edit } from "./types.js" */
+import { onRemoval } from "../shared/component_end.js";
+import { Card } from "./card.js";
+import { outbox } from "./edit_queue.js";
+import { html, iconButton } from "../shared/svg.js";
+
+export class Frame {
+  /** Called when an edit is queued. @type {() => void} */
+  onSend = () => {};
+  /** Called when the user dismisses a card, or another takes its place. @type {() => void} */
+  onClose = () => {};
+  /** @type {Common | null} */
+  #data = null;
+  #seenNotice = -1;
+  #noticeShown = false;
+  #status;
+  #undo;
+  #redo;
+  #life = new AbortController();
+  /** What opened the card, if the graph did not. @type {HTMLElement | null} */
+  #opener = null;
+
+  /** @param {HTMLElement | ShadowRoot} parent */
+  constructor(parent) {
+    this.root = html("div", { class: "editor" });
+    parent.append(this.root);
+    const bar = html("div", { class: "bar" }, this.root);
+    this.#status = html("p", { class: "status", role: "status" }, bar);
+    this.tools = html("div", { class: "tools" }, bar);
+    const [back, forth] = ["M9 5L4 10l5 5M4 10h11a4.5 4.5 0 010 9h-3", "M15 5l5 5-5 5M20 10H9a4.5 4.5 0 000 9h3"];
+    this.#undo = iconButton(this.tools, "Undo edit (Ctrl+Z)", back, () => this.send({ kind: "Undo" }));
+    this.#redo = iconButton(this.tools, "Redo edit (Ctrl+Shift+Z)", forth, () => this.send({ kind: "Redo" }));
+    this.body = html("div", { class: "editor-body" }, this.root);
+    this.card = new Card(this.root, (edit) => this.send(edit), () => this.closeCard());
+    // Streamlit's own shortcuts, such as R for rerun, must not see what is typed here.
+    this.root.addEventListener("keydown", (event) => event.key.length === 1 && event.stopPropagation());
+    addEventListener("keydown", (event) => this.#key(event), { capture: true, signal: this.#life.signal });
+  }
+
+  destroy() {
+    this.#life.abort();
+    this.root.remove();
+  }
+
+  /** @param {Edit} edit */
+  send(edit) {
+    outbox.send(edit);
+    this.#noticeShown = false;
+    this.onSend();
+  }
+
+  /** The edits that the latest data does not include. */
+  get pending() {
+    return this.#data ? outbox.pending(this.#data) : [];
+  }
+
+  /** @param {Common} data */
+  receive(data) {
+    const { number, text, refused } = data.notice;
+    if (this.#data?.drawing !== data.drawing) this.#noticeShown = false;
+    if (this.#data && number !== this.#seenNotice) this.say(text, refused);
+    this.#seenNotice = number;
+    this.#data = data;
+    this.root.classList.toggle("projector", data.projector);
+  }
+
+  /** Shown until the next edit. @param {string} text */
+  say(text, refused = true) {
+    this.#noticeShown = text !== "";
+    this.#status.className = `status ${refused ? "fault" : "note"}`;
+    this.#status.title = this.#status.textContent = text;
+  }
+
+  /** @param {string} hint What to do next, shown when there is no notice. */
+  refresh(hint) {
+    const waiting = this.pending.length;
+    this.root.dataset.pending = String(waiting);
+    this.#undo.disabled = !waiting && !this.#data?.canUndo;
+    this.#redo.disabled = !waiting && !this.#data?.canRedo;
+    if (this.#noticeShown) return;
+    this.#status.className = "status";
+    if (this.#status.textContent !== hint) this.#status.title = this.#status.textContent = hint;
+  }
+
+  /** A card under a control, which gets the focus back afterwards.
+   * @param {CardSpec} spec @param {HTMLElement} opener @param {Element} under */
+  openCard(spec, opener, under = opener) {
+    const { left, bottom, width } = under.getBoundingClientRect();
+    this.closeCard();
+    this.#opener = opener;
+    this.card.show(spec);
+    this.card.moveTo(this.inside(left + width / 2, bottom), 4);
+    if (this.card.focus()) return;
+    this.card.root.querySelector(".buttons")?.querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  closeCard() {
+    const opener = this.card.owner === "" ? this.#opener : null;
+    this.card.hide();
+    this.onClose();
+    opener?.focus({ preventScroll: true });
+  }
+
+  /** In pixels inside the root. @param {number} clientX @param {number} clientY */
+  inside(clientX, clientY) {
+    const { left, top } = this.root.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  /** Undo and redo work from anywhere on the page but a text field. @param {KeyboardEvent} event */
+  #key(event) {
+    const key = event.key.toLowerCase();
+    const [target] = event.composedPath();
+    if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) return;
+    if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    event.preventDefault();
+    this.send({ kind: key === "y" || event.shiftKey ? "Redo" : "Undo" });
+  }
+}
+
+/**
+ * A component's entry function: it makes one editor for each place on the page, and hands it each new data.
+ * @template Data
+ * @param {(mount: Mount<Data>) => {receive: (data: Data) => void, destroy: () => void}} create
+ */
+export function component(create) {
+  /** @type {WeakMap<Node, ReturnType<typeof create>>} */
+  const editors = new WeakMap();
+  return (/** @type {Mount<Data>} */ mount) => {
+    const editor = editors.get(mount.parentElement) ?? create(mount);
+    editors.set(mount.parentElement, editor);
+    editor.receive(mount.data);
+    return onRemoval(mount.parentElement, () => {
+      editors.delete(mount.parentElement);
+      editor.destroy();
+    });
+  };
+}

@@ -1,0 +1,52 @@
+// What mpe_ui/editor/ sends to the Draw and Policies components, and what they send back.
+
+/** @import { Address, Scene, SceneAction, SceneOutcome, SceneState } from "../graph/types.js" */
+
+/**
+ * @typedef {{kind: string} & Record<string, any>} Edit One of mpe_core.scenario.edits, or Undo, Redo, Pick, Look or Find.
+ * @typedef {[number, Edit]} Numbered
+ *
+ * @typedef {SceneOutcome & {shares?: boolean}} DraftOutcome It shares if the user has not set its probability.
+ * @typedef {Omit<SceneAction, "outcomes"> & {outcomes: DraftOutcome[], chance?: string}} DraftAction
+ *   `chance` is the probability that the picked policy plays it, if it does.
+ * @typedef {Omit<SceneState, "actions"> & {actions: DraftAction[]}} DraftState
+ * @typedef {Omit<Scene, "states"> & {states: DraftState[]}} Draft
+ *
+ * @typedef {Address & {brief: string, message: string, remedies: {label: string, edit: Edit}[]}} Problem
+ *
+ * @typedef {object} Common
+ * @property {string} token Names the session.
+ * @property {number} ack The last edit that the data includes.
+ * @property {string} drawing Changes when another scenario is opened.
+ * @property {{number: number, text: string, refused: boolean}} notice
+ * @property {Address & {number: number} | null} sought What to select and bring into view, once.
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {boolean} projector
+ * @property {Problem[]} problems
+ *
+ * @typedef {Common & {scene: Draft, nextState: number, title: string}} DrawData
+ *
+ * @typedef {{name: string, colour: string, value: string}} Listed
+ * @typedef {{name: string, actions: string[], cells: [string, string][][]}} GridRow
+ *   A cell lists the actions that its policy plays, each with its probability.
+ * @typedef {{policies: string[], rows: GridRow[]}} Grid
+ * @typedef {Common & {policies: Listed[], picked: string | null, colours: string[], decides: boolean,
+ *   unrolled: boolean, scene: Draft | null, grid: Grid | null}} PolicyData
+ *
+ * @typedef {{mix: boolean, every_step: boolean}} Brush How a click on an action is taken.
+ *
+ * @typedef {object} Field
+ * @property {string} label
+ * @property {string} value
+ * @property {string} [placeholder]
+ * @property {boolean} [numeric]
+ * @property {string[]} [options] Makes it a list; `value` is then the chosen option's position.
+ * @property {string} [confirm] The label of a button that commits it.
+ * @property {(value: string, all: string[]) => void} commit
+ *
+ * @typedef {{label: string, act: () => void, danger?: boolean}} Button
+ * @typedef {{title: string, fields: Field[], buttons: Button[], help?: string, problems?: Problem[]}} CardSpec
+ */
+
+export {};

@@ -1,0 +1,67 @@
+// The list of recent scenarios. The server sees one only when the user opens it.
+
+import * as shelf from "./storage.js";
+
+/** @typedef {import("../shared/component_types.js").Mount<{digest: string}>} Mount */
+
+const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * @param {string} tag
+ * @param {ParentNode} parent
+ * @param {string} [text]
+ */
+function add(tag, parent, text = "") {
+  const element = parent.appendChild(document.createElement(tag));
+  element.textContent = text;
+  return element;
+}
+
+/**
+ * @param {Mount} mount
+ * @param {HTMLElement} list
+ * @param {import("./storage.js").Card[]} copies
+ */
+function addRow(mount, list, copies) {
+  const [card] = copies;
+  const title = card.title || "Untitled";
+  const row = add("li", list);
+  const open = add("button", row);
+  add("strong", open, title);
+  add("small", open, `${card.summary} · ${WHEN.format(card.saved)}`);
+  open.onclick = async () => {
+    mount.setTriggerValue("chosen", {
+      version: card.version,
+      drawing: card.drawing,
+      code: (await shelf.codeOf(card)) ?? "",
+    });
+  };
+  const remove = add("button", row, "×");
+  remove.ariaLabel = remove.title = `Remove ${title}`;
+  remove.onclick = async () => {
+    if (card.example || confirm(`Remove “${title}” from this browser? This cannot be undone.`)) {
+      await Promise.all(copies.map(shelf.remove));
+      row.remove();
+    }
+  };
+}
+
+/** @param {Mount} mount */
+async function draw(mount) {
+  const list = document.createElement("ul");
+  list.ariaLabel = "Recent scenarios";
+  try {
+    const others = (await shelf.allCards()).filter((card) => card.digest !== mount.data.digest);
+    for (const copies of shelf.grouped(others)) addRow(mount, list, copies);
+    if (!others.length) add("li", list, "Nothing yet. What you draw or open will be listed here.");
+  } catch {
+    add("li", list, "This browser does not let MPE Lab keep scenarios.");
+  }
+  mount.parentElement.querySelector("ul")?.remove();
+  mount.parentElement.append(list);
+}
+
+/** @param {Mount} mount */
+export default function (mount) {
+  draw(mount);
+}
