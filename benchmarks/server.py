@@ -33,7 +33,7 @@ class Server:
         self.stop()
 
     def arguments(self) -> list[str]:
-        return ["-c", f"from mpe_ui.serve import serve; serve(port={self.port})"]
+        return ["-c", f"from mpe_ui.server.serve import serve; serve(port={self.port})"]
 
     def start(self) -> None:
         command = [sys.executable, *self.arguments()]
