@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.timing import print_table
 from mpe_core import exact, load
 from mpe_core.recording.rounds import record
-from mpe_ui.rollouts.player import player_file
+from mpe_ui.graph.files import player_file
 
 SPECS = ("lemma-7:K=2", "lemma-8:K=256", "frozen-lake:K=8", "frozen-lake:K=256", "random:H=50,width=20,K=16")
 FRAME_TIMES = """async (seconds) => {

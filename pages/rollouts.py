@@ -6,11 +6,10 @@ import mpe_ui.server.preload
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
 from mpe_ui import text, web
-from mpe_ui.compare import controls
-from mpe_ui.compare.choices import SEED, SEEDS, Setting
 from mpe_ui.rollouts import episodes, player
 from mpe_ui.server import navigation
 from mpe_ui.shell import frame
+from mpe_ui.shell.settings import SEED, SEEDS, Setting, ask_access, segments
 from mpe_ui.state import session
 
 PARTS = {"search": "1. Find the states", "rounds": "2. Run the rounds"}
@@ -33,8 +32,8 @@ seed = right.number_input("Seed", *SEEDS, width=200, **SEED.bound())
 try:
     with left:
         run = None
-        if controls.ask_access(needs_simulator=False) == "episodes":
-            controls.segments("Part of the method", PART, PARTS)
+        if ask_access() == "episodes":
+            segments("Part of the method", PART, PARTS)
             run = episodes.ask_run(truth_of(scenario), seed)
         elif scenario.description and not session.projector():
             st.caption(text.markdown(" ".join(scenario.description[:300].split())), width="stretch")

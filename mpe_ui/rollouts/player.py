@@ -1,11 +1,8 @@
 """The rollout player, on a page or as a file of its own."""
 
 import hashlib
-import html
-import json
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal
 
 import msgspec
 import streamlit as st
@@ -15,26 +12,16 @@ from mpe_core.recording import rounds
 from mpe_core.recording.rounds import Recording
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
-from mpe_ui import text, web
+from mpe_ui import text
+from mpe_ui.graph.files import PLAYER, Form, as_text, player_file
 from mpe_ui.graph.player_data import PlayerData
-from mpe_ui.graph.scene import Budget, Marks
+from mpe_ui.graph.scene import Marks
 from mpe_ui.server import components, workers
 from mpe_ui.shell.graph_view import asked_window
 from mpe_ui.state import session
 
-Form = Literal["full", "compact", "pseudocode"]
-ENTRY = "player/view.js"
-SHEETS = (
-    "graph/graph.css",
-    "player/board.css",
-    "player/controls.css",
-    "player/side.css",
-    "player/player.css",
-)
 # Without the estimates on show, a few rounds are enough.
 FEW_ROUNDS = 16
-# A file cannot ask for another window, so it holds a larger one.
-IN_A_FILE = Budget(states=10_000, arrows=30_000)
 
 
 class Steering(msgspec.Struct):
@@ -81,7 +68,7 @@ def show_player(
         "steered": steering and {"stop": steering.stop, "choices": steering.choices, "round": steered},
     }
     components.mount(
-        ENTRY, *SHEETS, key=key, data=_as_text(data), on_steering_change=_no_more, on_window_change=_no_more
+        *PLAYER, key=key, data=as_text(data), on_steering_change=_no_more, on_window_change=_no_more
     )
 
 
@@ -122,38 +109,12 @@ def offer_file(scenario: Scenario, recording: Recording, marks: Marks | None = N
     st.download_button(
         "Save as HTML",
         partial(player_file, scenario, recording, marks, session.projector()),
-        "rollouts.html",
+        f"rollouts-seed-{recording.seed}.html",
         "text/html",
         help="One file that plays these rounds in any browser, with no server and no network.",
         on_click="ignore",
         icon=":material/download:",
     )
-
-
-def player_file(
-    scenario: Scenario, recording: Recording, marks: Marks | None = None, projector: bool = False
-) -> str:
-    """One HTML file that plays the recording with no server and no network."""
-    reel, _ = PlayerData(scenario, recording, marks).data("file", (0, 0), budget=IN_A_FILE)
-    show = {"reel": reel, "form": "full", "projector": projector, "keys": True}
-    # With "<" escaped, no name can close the script.
-    data = json.dumps(_as_text(show)).replace("<", "\\u003c")
-    return (
-        (web.WEB / "player/file.html")
-        .read_text(encoding="utf-8")
-        .format(
-            title=html.escape(scenario.title or "Coupled rollouts"),
-            size="125%" if projector else "100%",
-            styles=web.styles("player/file.css", *SHEETS),
-            script=web.bundle(ENTRY),
-            data=data,
-        )
-    )
-
-
-def _as_text(show: dict[str, Any]) -> str:
-    """Streamlit would encode a long reel twice, and ten times more slowly."""
-    return msgspec.json.encode(show).decode()
 
 
 def _name(scenario: Scenario, recording: Recording) -> str:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from mpe_core.arrays import Bools, Floats
 from mpe_core.scenario.document import Scenario
+from mpe_ui.graph.files import GRAPH
 from mpe_ui.graph.scene import Marks, scene_of
 from mpe_ui.server import components
 from mpe_ui.state import session
@@ -39,7 +40,7 @@ def show_graph(
         "title": scenario.title,
         "projector": session.projector(),
     }
-    components.mount("graph/view.js", "graph/graph.css", key=key, data=data, on_window_change=lambda: None)
+    components.mount(*GRAPH, key=key, data=data, on_window_change=lambda: None)
 
 
 def asked_window(key: str, start: int = 0) -> tuple[int, int]:

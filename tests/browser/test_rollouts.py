@@ -10,7 +10,7 @@ from mpe_core.examples import EXAMPLES, build_example
 from mpe_core.recording.rounds import record
 from mpe_core.scenario import link
 from mpe_core.scenario.document import Outcome, Scenario, ending
-from mpe_ui.rollouts.player import player_file
+from mpe_ui.graph.files import player_file
 
 NAMES = ["</script><b>x", "**x** $x$", "a__b {x}", "état 状態", "<!--<script>"]
 ODD = Scenario(
@@ -158,7 +158,7 @@ def test_the_saved_files_keep_names_as_text(still, new_page, tmp_path):
         page.get_by_role("button", name="Save as HTML").click()
     saving.value.save_as(tmp_path / "saved.html")
     saved = Rollouts(new_page(offline=True)).visit((tmp_path / "saved.html").as_uri())
-    expect(saved.page.locator("h1")).to_have_text(ODD.title)
+    expect(saved.page.locator("h1")).to_have_text(f"{ODD.title}, seed 0")
     expect(saved.page.get_by_label("Trace a policy").locator("option")).to_contain_text(NAMES[3:])
     saved.page.get_by_label("Speed").select_option("16")
     saved.page.wait_for_function("() => document.querySelector('.player').dataset.round > 2")

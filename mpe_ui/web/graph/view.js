@@ -13,7 +13,7 @@ import { html } from "../shared/svg.js";
 /** @type {WeakMap<Node, {host: HTMLElement, graph: Graph, data?: Still}>} */
 const stills = new WeakMap();
 
-/** @param {Mount<Still>} mount */
+/** @param {Pick<Mount<Still>, "parentElement" | "data"> & Partial<Mount<Still>>} mount */
 export default function show({ parentElement, data, setStateValue }) {
   let still = stills.get(parentElement);
   if (!still) {
@@ -22,7 +22,7 @@ export default function show({ parentElement, data, setStateValue }) {
     const graph = new Graph(host, {
       label: data.label,
       stretch: true,
-      onWindow: (window) => setStateValue("window", window),
+      onWindow: setStateValue && ((window) => setStateValue("window", window)),
     });
     addSaveButton(graph, () => stills.get(parentElement)?.data?.title ?? "");
     stills.set(parentElement, (still = { host, graph }));
@@ -32,10 +32,10 @@ export default function show({ parentElement, data, setStateValue }) {
   still.data = data;
   host.className = data.projector ? "projector" : "";
   host.style.height = data.height;
-  host.style.setProperty("--tint", data.colour);
+  host.style.setProperty("--tint", data.colour ?? null);
   graph.camera.largestFit = data.projector ? 2 : 1.3;
   graph.draw(data.scene);
-  const focus = data.focus === null ? null : graph.locate({ state: data.focus });
+  const focus = data.focus ? graph.locate({ state: data.focus }) : null;
   if (focus && !graph.camera.held) graph.camera.follow(focus);
   return onRemoval(parentElement, () => {
     stills.delete(parentElement);

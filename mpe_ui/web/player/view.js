@@ -9,7 +9,7 @@ import { Player } from "./player.js";
 const players = new WeakMap();
 
 /** @param {Pick<Mount<string>, "parentElement" | "data"> & Partial<Mount<string>>} mount */
-export default function play({ parentElement, data: text, setStateValue }) {
+export default function show({ parentElement, data: text, setStateValue }) {
   /** @type {Show} */
   const data = JSON.parse(text);
   const madeFor = JSON.stringify([data.reel.id, data.form, data.projector, data.independent, data.keys]);
