@@ -15,10 +15,10 @@ from mpe_core.lab.verdict import label
 from mpe_core.truth import Truth
 from mpe_ui.charts import Bar, Figure, Line, bars, lines, mark_rows
 from mpe_ui.compare import parts
-from mpe_ui.compare.choices import Setting
 from mpe_ui.compare.context import Job, ViewContext, comparing
 from mpe_ui.compare.reproduce import Call, keywords_of
 from mpe_ui.palette import method_look
+from mpe_ui.shell.settings import Setting
 
 THOROUGH = Setting("thorough", False)
 # The most seconds for one point of a curve.

@@ -16,10 +16,10 @@ from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Figure, Intervals, Line, interval_rows, lines
 from mpe_ui.compare import parts
-from mpe_ui.compare.choices import Setting
 from mpe_ui.compare.context import Job, ViewContext, comparing
 from mpe_ui.compare.reproduce import Call, keywords_of
 from mpe_ui.palette import method_look
+from mpe_ui.shell.settings import Setting
 
 CENTRED = Setting("centred", False)
 

@@ -1,7 +1,6 @@
 """What the user has chosen. Each choice is a setting of the scenario, so links and reloads keep it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -13,36 +12,15 @@ from mpe_core.scenario.document import Scenario
 from mpe_core.truth import Truth, truth_of
 from mpe_ui.compare.defaults import DELTA, Defaults, defaults
 from mpe_ui.server import jobs
-from mpe_ui.state import session
+from mpe_ui.shell.settings import SEED, Setting
 
 GOALS = {"budget": "Fixed budget", "accuracy": "Fixed accuracy"}
-ACCESS = {"simulator": "Simulator", "episodes": "Episodes only"}
 OWN_INTERVAL = "default"
-SEEDS = (0, 2**32 - 1)
 DELTAS = (1e-12, 0.5)
 BUDGETS = (1, 10**12)
 
 
-@dataclass(frozen=True)
-class Setting:
-    """A setting's name, its default and what it may be."""
-
-    name: str
-    default: Any
-    among: Any = None
-    within: tuple[float, float] | None = None
-
-    @property
-    def value(self) -> Any:
-        return session.setting(self.name, self.default, among=self.among, within=self.within)
-
-    def bound(self) -> dict[str, Any]:
-        return session.bound(self.name, self.default, among=self.among, within=self.within)
-
-
-ACCESS_SETTING = Setting("access", "simulator", ACCESS)
 GOAL = Setting("goal", "budget", GOALS)
-SEED = Setting("seed", 0, within=SEEDS)
 RISK = Setting("delta", DELTA, within=DELTAS)
 INTERVAL = Setting("interval", OWN_INTERVAL, [OWN_INTERVAL, *INTERVALS])
 

@@ -9,27 +9,19 @@ from mpe_core.lab.request import UNITS
 from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.truth import Truth
 from mpe_ui.compare.choices import (
-    ACCESS,
-    ACCESS_SETTING,
     DELTAS,
     GOAL,
     GOALS,
     INTERVAL,
     OWN_INTERVAL,
     RISK,
-    SEED,
-    SEEDS,
     Choices,
-    Setting,
     Settings,
 )
 from mpe_ui.compare.defaults import FINEST_SHARE
+from mpe_ui.shell.settings import ACCESS, SEED, SEEDS, Setting, segments
+from mpe_ui.shell.settings import ask_access as ask_any_access
 from mpe_ui.state import session
-
-_ACCESS_HELP = (
-    "A **simulator** can draw from any state and action, and its cost is counted in steps. "
-    "With **episodes only**, every run begins at the start state, and whole episodes are counted."
-)
 
 
 def ask_view(titles: dict[str, str]) -> str:
@@ -55,8 +47,7 @@ def ask_access(*, needs_simulator: bool) -> str:
             label_visibility="collapsed",
         )
         return "simulator"
-    segments("Samples come from", ACCESS_SETTING, ACCESS, _ACCESS_HELP)
-    return ACCESS_SETTING.value
+    return ask_any_access()
 
 
 def ask_goal() -> None:
@@ -149,16 +140,3 @@ def _amount(settings: Settings, goal: str) -> tuple[Setting, str]:
 
 def _marked(key: str) -> str:
     return key if INTERVALS[key.rpartition(":")[2]].proven else f"{key} (not proven)"
-
-
-def segments(label: str, setting: Setting, titles: dict[str, str], help_: str | None = None) -> None:
-    st.segmented_control(
-        label,
-        titles,
-        format_func=titles.__getitem__,
-        required=True,
-        wrap=True,
-        help=help_,
-        label_visibility="collapsed",
-        **setting.bound(),
-    )

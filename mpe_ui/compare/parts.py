@@ -15,7 +15,7 @@ from mpe_core.model.drawing import Drawing
 from mpe_ui import text
 from mpe_ui.charts import Figure, show_chart
 from mpe_ui.charts.rows import shortened
-from mpe_ui.compare.choices import Setting
+from mpe_ui.shell.settings import Setting
 
 ROWS = 8
 # A line is not broken around these.

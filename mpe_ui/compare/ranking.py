@@ -18,11 +18,11 @@ from mpe_ui import text
 from mpe_ui.charts import Bar, Figure, Intervals, bars, interval_rows, mark_level
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import parts
-from mpe_ui.compare.choices import Setting
 from mpe_ui.compare.context import Job, ViewContext
 from mpe_ui.compare.reproduce import Call
 from mpe_ui.palette import NEUTRAL, Look, method_look
 from mpe_ui.server import jobs
+from mpe_ui.shell.settings import Setting
 
 # One run's cost is noisy, so a smaller ratio shows nothing.
 CLEAR_GAIN = 1.25

@@ -8,10 +8,10 @@ from mpe_core.lab.results import Comparison
 from mpe_core.lab.verdict import coverage_bounds, label, repeat_verdict
 from mpe_ui.charts import Bar, Figure, Span, bars, mark_level, mark_rows, spans
 from mpe_ui.compare import controls, parts
-from mpe_ui.compare.choices import Setting
 from mpe_ui.compare.context import ViewContext, comparing
 from mpe_ui.compare.defaults import QUICK
 from mpe_ui.palette import method_look
+from mpe_ui.shell.settings import Setting
 
 RUNS = (10, 20, 50, 100, 200, 500, 1000, 2000)
 # Every run's intervals are kept, for the CSV.

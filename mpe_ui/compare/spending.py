@@ -12,11 +12,11 @@ from mpe_ui import text
 from mpe_ui.charts import Bar, Figure, bars, show_chart
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import controls, parts
-from mpe_ui.compare.choices import Setting
 from mpe_ui.compare.context import ViewContext
 from mpe_ui.graph.scene import Mark
 from mpe_ui.palette import method_look
 from mpe_ui.shell.graph_view import show_graph
+from mpe_ui.shell.settings import Setting, segments
 
 
 def show(context: ViewContext) -> None:
@@ -24,7 +24,7 @@ def show(context: ViewContext) -> None:
     mapped = Setting("mapped", next(iter(labels)), labels)
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         controls.ask_goal()
-        controls.segments("Method on the map", mapped, labels)
+        segments("Method on the map", mapped, labels)
     result = context.compare()
     runs, drawing, scarce = result.methods[mapped.value], context.truth.drawing, bottleneck(context.truth)
     parts.say(verdict(result))

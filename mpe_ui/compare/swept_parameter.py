@@ -14,8 +14,8 @@ from mpe_core.scenario.document import Outcome
 from mpe_core.scenario.numbers import chance_value
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import controls
-from mpe_ui.compare.choices import Setting
 from mpe_ui.compare.context import ViewContext
+from mpe_ui.shell.settings import Setting
 from mpe_ui.state import origin, session
 
 # Beyond this many states, a layer is chosen first.
