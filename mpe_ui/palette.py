@@ -7,8 +7,8 @@ from mpe_core.methods import METHODS
 # After Okabe and Ito's and Paul Tol's schemes, without their palest and darkest colours.
 POLICY_COLOURS = ("#2b83d6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8f6fd8", "#999933")
 NEUTRAL = "#8a90a0"
-# For charts only: Streamlit swaps this code for the text colour of the theme in the browser.
-INK = "#000037"
+INK = "#1f2333"
+"""The colour of a chart's text. On a page it follows the theme."""
 
 
 @dataclass(frozen=True)

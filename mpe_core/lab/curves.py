@@ -15,10 +15,9 @@ from mpe_core.lab.budget import rounds_for
 from mpe_core.lab.comparison import Progress, part_of, run_entry
 from mpe_core.lab.effort import entry_seconds
 from mpe_core.lab.forecast import expected_cost
-from mpe_core.lab.reasons import TIE
 from mpe_core.lab.request import Entry, Request
 from mpe_core.lab.results import Runs
-from mpe_core.lab.verdict import label
+from mpe_core.lab.winners import TIE
 from mpe_core.scenario.document import Scenario
 from mpe_core.spreadsheet import to_csv
 from mpe_core.truth import Truth, truth_of
@@ -54,7 +53,7 @@ class WidthCurves:
 
     def to_csv(self) -> str:
         rows = (
-            (label(entry), budget, width)
+            (entry.label, budget, width)
             for entry in self.request.entries()
             for budget, width in zip(self.budgets, self.widths[entry.key].tolist(), strict=True)
             if not np.isnan(width)
@@ -103,7 +102,7 @@ class CostCurves:
     points: dict[str, list[Point]]
 
     def to_csv(self) -> str:
-        rows = ((label(e), p.accuracy, p.ratio) for e in self.entries for p in self.points[e.key])
+        rows = ((e.label, p.accuracy, p.ratio) for e in self.entries for p in self.points[e.key])
         return to_csv(["method", "half-width", "cost over monte-carlo's"], rows)
 
 

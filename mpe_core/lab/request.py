@@ -26,6 +26,12 @@ class Entry:
     method: Method
     interval: Interval[Any]
 
+    @property
+    def label(self) -> str:
+        """The name on screen: with the interval unless that is the default, and marked if not proven."""
+        own = f":{self.interval.name}" if self.interval is not self.method.intervals[0] else ""
+        return self.method.name + own + ("" if self.interval.proven else " (not proven)")
+
 
 @dataclass(frozen=True)
 class Request:

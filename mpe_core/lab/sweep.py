@@ -16,7 +16,7 @@ from mpe_core.errors import InputError, quoted
 from mpe_core.examples import Parameter, parse_spec
 from mpe_core.lab.comparison import Progress, part_of, run_request
 from mpe_core.lab.request import Request
-from mpe_core.lab.verdict import Verdict, label, score, verdict
+from mpe_core.lab.winners import score, winners
 from mpe_core.scenario.document import Outcome, Scenario
 from mpe_core.scenario.edits.base import actions_at
 from mpe_core.scenario.edits.chances import rescaled
@@ -141,12 +141,12 @@ def spread(parameter: Parameter, first: float, last: float) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Stop:
+class SweepPoint:
     """What was found at one value."""
 
     value: float
     scores: dict[str, float]
-    verdict: Verdict
+    winners: tuple[str, ...]
     true_values: Floats
     round_costs: tuple[float, float, float]
     """The mean steps of a round with no sharing, with coupling (D) and with pooling (Σmax)."""
@@ -156,15 +156,15 @@ class Stop:
 class Sweep:
     request: Request
     name: str
-    stops: list[Stop]
+    points: list[SweepPoint]
     left_out: dict[float, str]
     """The values at which the comparison was refused, each with the reason."""
 
     def to_csv(self) -> str:
         what = "widest half-width" if self.request.accuracy is None else self.request.unit
         rows = (
-            (stop.value, label(entry), stop.scores[entry.key], *stop.round_costs)
-            for stop in self.stops
+            (point.value, entry.label, point.scores[entry.key], *point.round_costs)
+            for point in self.points
             for entry in self.request.entries()
         )
         return to_csv([self.name, "method", what, "steps of a round with no sharing", "D", "Σmax"], rows)
@@ -180,23 +180,24 @@ def sweep(
 ) -> Sweep:
     """`compare(scenario, **keywords)` with the knob set to each value in turn."""
     request, name = Request(**keywords), knob.describe(scenario).name
-    stops, left_out = [], {}
+    points, left_out = [], {}
     for index, value in enumerate(values):
         told = part_of(progress, index, len(values))
         if told:
             told(0, f"{name} = {value:g}")
         try:
-            stops.append(_stop(knob.set(scenario, value), value, request, told))
+            points.append(_point(knob.set(scenario, value), value, request, told))
         except InputError as error:
             left_out[value] = str(error)
-    if not stops:
+    if not points:
         raise InputError(next(iter(left_out.values()), "Give at least one value."))
-    return Sweep(request, name, stops, left_out)
+    return Sweep(request, name, points, left_out)
 
 
-def _stop(scenario: Scenario, value: float, request: Request, progress: Progress | None) -> Stop:
+def _point(scenario: Scenario, value: float, request: Request, progress: Progress | None) -> SweepPoint:
     truth = truth_of(scenario)
     comparison = run_request(truth, request, progress)
     scores = {key: score(comparison, runs) for key, runs in comparison.methods.items()}
+    best = tuple(runs.entry.key for runs in winners(comparison))
     costs = (truth.independent_cost, truth.disagreement.total, truth.max_occupancy_sum)
-    return Stop(value, scores, verdict(comparison), truth.values, costs)
+    return SweepPoint(value, scores, best, truth.values, costs)

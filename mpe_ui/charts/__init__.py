@@ -1,12 +1,12 @@
 """Charts as plain Plotly dictionaries. Helpers take names as typed, and escape them.
 
 figure = lines([Line("coupled", budgets, widths, method_look("coupled"))], "steps", "half-width")
-show_chart(figure, "Four times the steps halve the width.", key="widths")
+
+Nothing here needs Streamlit or a session. A page shows a figure with `mpe_ui.shell.chart_view.show_chart`.
 """
 
 from mpe_ui.charts.axes import Figure, axis, mark_level
 from mpe_ui.charts.curves import Line, lines
-from mpe_ui.charts.frame import show_chart
 from mpe_ui.charts.labelled import Bar, Span, bars, mark_rows, spans
 from mpe_ui.charts.rows import Intervals, interval_rows
 
@@ -22,6 +22,5 @@ __all__ = [
     "lines",
     "mark_level",
     "mark_rows",
-    "show_chart",
     "spans",
 ]

@@ -9,14 +9,14 @@ from mpe_core.lab import effort
 from mpe_core.lab.curves import CostCurves, Point, cost_curves, cost_plan, overtaking
 from mpe_core.lab.forecast import is_predictable, predicted_cost
 from mpe_core.lab.numerals import counted, listed, numeral
-from mpe_core.lab.reasons import TIE, disagreement
 from mpe_core.lab.results import Comparison, Runs
-from mpe_core.lab.verdict import label
+from mpe_core.lab.winners import TIE
 from mpe_core.truth import Truth
 from mpe_ui.charts import Bar, Figure, Line, bars, lines, mark_rows
 from mpe_ui.compare import parts
 from mpe_ui.compare.context import Job, ViewContext, comparing
 from mpe_ui.compare.reproduce import Call, keywords_of
+from mpe_ui.compare.sentences.reasons import disagreement
 from mpe_ui.palette import method_look
 from mpe_ui.shell.settings import Setting
 
@@ -74,7 +74,7 @@ def _costs(result: Comparison, pinned: Comparison | None) -> Figure:
     if pinned:
         rows += [
             Bar(
-                f"{label(runs.entry)}, pinned: {numeral(before[key])}",
+                f"{runs.entry.label}, pinned: {numeral(before[key])}",
                 before[key],
                 method_look(key),
                 faint=True,
@@ -93,7 +93,7 @@ def _phases(runs: Runs) -> list[tuple[str, float]]:
 
 
 def _bar_label(runs: Runs, predicted: float | None, pinned: float | None) -> str:
-    spent = f"{label(runs.entry)}: {numeral(runs.cost[0])}"
+    spent = f"{runs.entry.label}: {numeral(runs.cost[0])}"
     if pinned is not None:
         return f"{spent} (pinned: {numeral(pinned)})"
     if predicted is None:
@@ -108,7 +108,7 @@ def _how_predicted(result: Comparison) -> str:
             cost = predicted_cost(truth, request, runs.entry)
             rounds = round(cost / truth.disagreement.total)
             return (
-                f"**The prediction for {label(runs.entry)}** is {counted(rounds, 'round')} times "
+                f"**The prediction for {runs.entry.label}** is {counted(rounds, 'round')} times "
                 f"{disagreement(truth)}, or {numeral(cost)} steps."
             )
     return ""
@@ -155,7 +155,7 @@ def _points(curves: CostCurves, result: Comparison) -> dict[str, list[Point]]:
     return {
         key: sorted({*curves.points[key], Point.of(result.request, runs)}, key=lambda point: point.accuracy)
         for key, runs in result.methods.items()
-        if label(runs.entry) != "monte-carlo"
+        if runs.entry.label != "monte-carlo"
     }
 
 
@@ -163,7 +163,7 @@ def _overtaking(result: Comparison, points: dict[str, list[Point]]) -> Figure:
     series = []
     for key, curve in points.items():
         x, look = [point.accuracy for point in curve], method_look(key)
-        series.append(Line(label(result.methods[key].entry), x, [point.ratio for point in curve], look))
+        series.append(Line(result.methods[key].entry.label, x, [point.ratio for point in curve], look))
         if not (found := overtaking(curve)).measured:
             finest, beyond = curve[0], np.geomspace(found.accuracy, x[0], 12)
             ratios = finest.ratio - finest.fading * (1 - beyond / finest.accuracy)
@@ -178,7 +178,7 @@ def _overtaking(result: Comparison, points: dict[str, list[Point]]) -> Figure:
 
 def _overtaking_title(result: Comparison, points: dict[str, list[Point]]) -> str:
     found = {
-        label(result.methods[key].entry): overtaking(curve).accuracy
+        result.methods[key].entry.label: overtaking(curve).accuracy
         for key, curve in points.items()
         if result.methods[key].entry.interval.proven
     }
@@ -192,7 +192,7 @@ def _overtaking_title(result: Comparison, points: dict[str, list[Point]]) -> str
 
 
 def _overtaking_note(result: Comparison, points: dict[str, list[Point]]) -> str:
-    found = {label(result.methods[key].entry): overtaking(curve) for key, curve in points.items()}
+    found = {result.methods[key].entry.label: overtaking(curve) for key, curve in points.items()}
     told = [
         f"{name} overtakes it at ε ≈ {numeral(at.accuracy, 2)}{'' if at.measured else ' (extrapolated)'}."
         for name, at in found.items()

@@ -11,13 +11,13 @@ from mpe_core.lab.curves import WidthCurves, smaller_budgets, width_curves
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.request import Request
 from mpe_core.lab.results import Comparison
-from mpe_core.lab.verdict import label, verdict
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Figure, Intervals, Line, interval_rows, lines
 from mpe_ui.compare import parts
 from mpe_ui.compare.context import Job, ViewContext, comparing
 from mpe_ui.compare.reproduce import Call, keywords_of
+from mpe_ui.compare.sentences.verdict import verdict
 from mpe_ui.palette import method_look
 from mpe_ui.shell.settings import Setting
 
@@ -50,7 +50,7 @@ def show(context: ViewContext) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         parts.ask_page(page, len(ordered), "widest first")
         st.toggle("Line up the true values", **CENTRED.bound())
-    spent = ", ".join(f"{label(runs.entry)} {runs.cost[0]:,}" for runs in result.methods.values())
+    spent = ", ".join(f"{runs.entry.label} {runs.cost[0]:,}" for runs in result.methods.values())
     skipped = [key for key in context.choices.methods if key not in result.methods]
     parts.gloss(
         [context.choices.unit, "round", "half-width"] + ["D"] * (context.choices.access == "simulator"),
@@ -93,7 +93,7 @@ def _intervals(result: Comparison, pinned: Comparison | None, shown: Ints) -> Fi
     names = [truth.drawing.policy_names[k] for k in shown.tolist()]
     series = [
         Intervals(
-            label(runs.entry),
+            runs.entry.label,
             # An importance-weighted estimate can lie outside the possible returns, where its interval ends.
             runs.estimates[0, shown].clip(runs.low[0, shown], runs.high[0, shown]) - origin,
             runs.low[0, shown] - origin,
@@ -116,7 +116,7 @@ def _pinned_intervals(pinned: Comparison, key: str, names: list[str]) -> tuple[F
 
 
 def _intervals_title(result: Comparison) -> str:
-    held = {label(runs.entry): result.truth.covered(runs.low, runs.high) for runs in result.methods.values()}
+    held = {runs.entry.label: result.truth.covered(runs.low, runs.high) for runs in result.methods.values()}
     missed = [f"{name} missed {np.count_nonzero(~hits):,}" for name, hits in held.items() if not hits.all()]
     if missed:
         return f"In this run, {', '.join(missed)} of the true values."
@@ -126,7 +126,7 @@ def _intervals_title(result: Comparison) -> str:
 def _curves(smaller: WidthCurves, result: Comparison) -> list[Line]:
     budgets = [*smaller.budgets, result.request.budget or 0]
     return [
-        Line(label(runs.entry), budgets, [*smaller.widths[key].tolist(), runs.widest], method_look(key))
+        Line(runs.entry.label, budgets, [*smaller.widths[key].tolist(), runs.widest], method_look(key))
         for key, runs in result.methods.items()
     ]
 
@@ -138,5 +138,5 @@ def _curves_title(smaller: WidthCurves, result: Comparison) -> str:
         before = smaller.widths[winners[0]][-1]
         if runs.widest and before > runs.widest:
             factor = numeral(before / runs.widest, 2)
-            return f"With 4× the budget, {label(runs.entry)} gets {factor}× narrower."
+            return f"With 4× the budget, {runs.entry.label} gets {factor}× narrower."
     return "The widest interval of each method, up to this budget."

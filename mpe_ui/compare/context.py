@@ -12,7 +12,6 @@ from mpe_core.errors import InputError
 from mpe_core.lab import effort
 from mpe_core.lab.request import Request
 from mpe_core.lab.results import Comparison
-from mpe_core.lab.verdict import label
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import Truth, truth_of
 from mpe_ui import text
@@ -111,7 +110,7 @@ class ViewContext:
             self.plan(job, *also)
         except jobs.TooMuchWorkError as error:
             slowest = max(request.entries(), key=partial(effort.entry_seconds, self.truth, request))
-            raise jobs.TooMuchWorkError(f"{error} The slowest method is {label(slowest)}.") from None
+            raise jobs.TooMuchWorkError(f"{error} The slowest method is {slowest.label}.") from None
         return self.run(job)
 
     def pinned(self, job_for: Callable[[Scenario, Request], Job[Result]], runs: int = 1) -> Result | None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mpe_core.lab.ablation import ladder_seconds
+from mpe_core.lab.ablation import ablation_seconds
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.curves import return_range, round_numbers, rounded
 from mpe_core.lab.effort import ranking_seconds, seconds
@@ -46,7 +46,7 @@ def defaults(truth: Truth, access: str) -> Defaults:
     )
 
     def comparing(accuracy: float) -> float:
-        savings = ladder_seconds(truth, accuracy, DELTA) / 2 if access == "simulator" else 0
+        savings = ablation_seconds(truth, accuracy, DELTA) / 2 if access == "simulator" else 0
         return max(seconds(truth, Request(accuracy=accuracy, methods=methods, access=access)), savings)
 
     def ranking(tolerance: float) -> float:

@@ -10,11 +10,12 @@ from streamlit.delta_generator import DeltaGenerator
 from mpe_core.arrays import Ints
 from mpe_core.lab.request import Entry
 from mpe_core.lab.results import Comparison
-from mpe_core.lab.verdict import Verdict, overlooked, verdict
 from mpe_core.model.drawing import Drawing
 from mpe_ui import text
-from mpe_ui.charts import Figure, show_chart
+from mpe_ui.charts import Figure
 from mpe_ui.charts.rows import shortened
+from mpe_ui.compare.sentences.verdict import Verdict, overlooked, verdict
+from mpe_ui.shell.chart_view import show_chart
 from mpe_ui.shell.settings import Setting
 
 ROWS = 8

@@ -11,7 +11,6 @@ from mpe_core.errors import quoted
 from mpe_core.lab.effort import ranking_seconds
 from mpe_core.lab.numerals import numeral, percent, times
 from mpe_core.lab.ranking import Ranking
-from mpe_core.lab.verdict import Verdict
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui import text
@@ -20,6 +19,7 @@ from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import parts
 from mpe_ui.compare.context import Job, ViewContext
 from mpe_ui.compare.reproduce import Call
+from mpe_ui.compare.sentences.verdict import Verdict
 from mpe_ui.palette import NEUTRAL, Look, method_look
 from mpe_ui.server import jobs
 from mpe_ui.shell.settings import Setting

@@ -5,11 +5,11 @@ import streamlit as st
 from mpe_core.lab import effort
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Comparison
-from mpe_core.lab.verdict import coverage_bounds, label, repeat_verdict
 from mpe_ui.charts import Bar, Figure, Span, bars, mark_level, mark_rows, spans
 from mpe_ui.compare import controls, parts
 from mpe_ui.compare.context import ViewContext, comparing
 from mpe_ui.compare.defaults import QUICK
+from mpe_ui.compare.sentences.verdict import coverage_bounds, repeat_verdict
 from mpe_ui.palette import method_look
 from mpe_ui.shell.settings import Setting
 
@@ -66,7 +66,7 @@ def _coverage(result: Comparison, pinned: Comparison | None) -> Figure:
     count = result.request.runs
     rows = [
         Span(
-            f"{label(runs.entry)}: {round(runs.coverage * count):,} of {count:,} runs",
+            f"{runs.entry.label}: {round(runs.coverage * count):,} of {count:,} runs",
             100 * runs.coverage,
             *bounds(result, key),
             method_look(key),
@@ -86,7 +86,7 @@ def _errors(result: Comparison, pinned: Comparison | None) -> Figure:
     before = {key: float(runs.error.max()) for key, runs in pinned.methods.items()} if pinned else {}
     rows = [
         Bar(
-            f"{label(runs.entry)}: error {numeral(runs.error.max(), 2)}, "
+            f"{runs.entry.label}: error {numeral(runs.error.max(), 2)}, "
             + (
                 f"pinned {numeral(before[key], 2)}"
                 if key in before

@@ -2,38 +2,40 @@
 
 import streamlit as st
 
-from mpe_core.lab.ablation import Ladder, ladder, ladder_seconds, measured_request
+from mpe_core.lab.ablation import Ablation, ablation, ablation_seconds, measured_request
 from mpe_core.lab.numerals import counted, numeral, times
-from mpe_core.lab.reasons import TIE
+from mpe_core.lab.winners import TIE
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
-from mpe_ui.charts import Bar, Figure, bars, show_chart
+from mpe_ui.charts import Bar, Figure, bars
 from mpe_ui.compare import parts
 from mpe_ui.compare.context import Job, ViewContext
 from mpe_ui.compare.defaults import QUICK
 from mpe_ui.compare.reproduce import Call, keywords_of
+from mpe_ui.compare.sentences.savings import advice
 from mpe_ui.palette import method_look
+from mpe_ui.shell.chart_view import show_chart
 
 MOST_RUNS = 5
 
 
-def ladder_job(scenario: Scenario, accuracy: float, delta: float = 0.05, seed: int = 0) -> Job[Ladder]:
-    """The measured rungs are means of a few runs, if these are quick."""
-    each = ladder_seconds(truth_of(scenario), accuracy, delta)
+def ablation_job(scenario: Scenario, accuracy: float, delta: float = 0.05, seed: int = 0) -> Job[Ablation]:
+    """The measured stages are means of a few runs, if these are quick."""
+    each = ablation_seconds(truth_of(scenario), accuracy, delta)
     runs = min(max(int(QUICK / 2 / each), 1), MOST_RUNS)
-    call = Call(ladder, {"accuracy": accuracy, "delta": delta, "runs": runs, "seed": seed})
+    call = Call(ablation, {"accuracy": accuracy, "delta": delta, "runs": runs, "seed": seed})
     return Job("savings", scenario, call, lambda: runs * each)
 
 
-def ladder_chart(result: Ladder) -> tuple[Figure, str]:
+def ablation_chart(result: Ablation) -> tuple[Figure, str]:
     """The figure and its title. On a logarithmic axis, a bar's length is the factor that its change gains."""
-    steps = [max(rung.steps, 1) for rung in result.rungs]
-    first, *later = result.rungs
+    steps = [max(stage.steps, 1) for stage in result.stages]
+    first, *later = result.stages
     told = f"{first.change.cause}: {numeral(first.steps, 2)} steps"
     rows = [Bar(told, steps[0], method_look(first.change.method), start=min(steps) / 1.5, faint=True)]
-    for rung, gain, before, after in zip(later, result.gains, steps, steps[1:], strict=False):
-        told = f"{rung.change.cause}: {numeral(rung.steps, 2)}, {_gain(gain)}"
-        rows.append(Bar(told, after, method_look(rung.change.method), start=before, faint=gain < 1))
+    for stage, gain, before, after in zip(later, result.gains, steps, steps[1:], strict=False):
+        told = f"{stage.change.cause}: {numeral(stage.steps, 2)}, {_gain(gain)}"
+        rows.append(Bar(told, after, method_look(stage.change.method), start=before, faint=gain < 1))
     figure = bars(rows, "steps, on a logarithmic axis", log=True)
     ends = {
         "type": "scatter",
@@ -58,15 +60,15 @@ def ladder_chart(result: Ladder) -> tuple[Figure, str]:
     )
 
 
-def changes_text(result: Ladder) -> str:
+def changes_text(result: Ablation) -> str:
     """Markdown that says what each change is."""
-    changes = (rung.change for rung in result.rungs)
+    changes = (stage.change for stage in result.stages)
     return "\n".join(f"1. **{c.cause.capitalize()}** (`{c.method}`). {c.meaning}" for c in changes)
 
 
 def show(context: ViewContext) -> None:
     choices = context.choices
-    job = ladder_job(context.scenario, choices.accuracy, choices.delta, choices.seed)
+    job = ablation_job(context.scenario, choices.accuracy, choices.delta, choices.seed)
     runs = job.call.keywords["runs"]
     context.command = (
         "compare",
@@ -74,8 +76,8 @@ def show(context: ViewContext) -> None:
     )
     context.plan(job)
     result = context.run(job)
-    parts.say(result.advice)
-    figure, title = ladder_chart(result)
+    parts.say(advice(result))
+    figure, title = ablation_chart(result)
     with parts.pictures(figure):
         left, right = st.columns([0.62, 0.38], gap="medium", vertical_alignment="center")
         with left:

@@ -7,20 +7,21 @@ from mpe_core.errors import quoted
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Comparison, Runs
 from mpe_core.lab.spending import Bottleneck, bottleneck, played, share_settled
-from mpe_core.lab.verdict import label, verdict
 from mpe_ui import text
-from mpe_ui.charts import Bar, Figure, bars, show_chart
+from mpe_ui.charts import Bar, Figure, bars
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import controls, parts
 from mpe_ui.compare.context import ViewContext
+from mpe_ui.compare.sentences.verdict import verdict
 from mpe_ui.graph.scene import Mark
 from mpe_ui.palette import method_look
+from mpe_ui.shell.chart_view import show_chart
 from mpe_ui.shell.graph_view import show_graph
 from mpe_ui.shell.settings import Setting, segments
 
 
 def show(context: ViewContext) -> None:
-    labels = {entry.key: label(entry) for entry in context.request.entries()}
+    labels = {entry.key: entry.label for entry in context.request.entries()}
     mapped = Setting("mapped", next(iter(labels)), labels)
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         controls.ask_goal()
@@ -59,7 +60,7 @@ def show(context: ViewContext) -> None:
 
 
 def _map_title(runs: Runs) -> str:
-    title = f"Where {label(runs.entry)} made its {numeral(runs.draws.sum())} draws."
+    title = f"Where {runs.entry.label} made its {numeral(runs.draws.sum())} draws."
     settled = share_settled(runs)
     return title + f" {percent(settled, 2)} had a sure result." * (settled > 0)
 
@@ -68,7 +69,7 @@ def _draws(result: Comparison, scarce: Bottleneck | None) -> Figure:
     rows = []
     for key, runs in result.methods.items():
         draws = float(runs.draws[scarce.pair] if scarce else runs.draws.sum())
-        told = f"{label(runs.entry)}: {numeral(draws)}"
+        told = f"{runs.entry.label}: {numeral(draws)}"
         if scarce and runs.entry.method.name == "monte-carlo":
             sharers = np.count_nonzero(result.truth.occupancy[scarce.pair])
             told += f", split among {sharers:,}" * int(sharers > 1)

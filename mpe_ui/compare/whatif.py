@@ -9,13 +9,13 @@ from mpe_core.examples import Parameter
 from mpe_core.lab import effort
 from mpe_core.lab.numerals import listed, numeral
 from mpe_core.lab.sweep import ExampleParameter, Sweep, spread, sweep
-from mpe_core.lab.verdict import Verdict, label
 from mpe_ui import text
 from mpe_ui.charts import Figure, Line, lines, mark_level
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare import parts
 from mpe_ui.compare.context import Job, ViewContext
 from mpe_ui.compare.reproduce import Call, keywords_of
+from mpe_ui.compare.sentences.verdict import Verdict
 from mpe_ui.compare.swept_parameter import ARROWS, ask_knob
 from mpe_ui.palette import method_look, policy_look
 
@@ -62,24 +62,24 @@ def _the(name: str) -> str:
 
 
 def _verdict(result: Sweep) -> Verdict:
-    labels = {entry.key: label(entry) for entry in result.request.entries()}
-    stops, name = [stop for stop in result.stops if stop.verdict.winners], result.name
+    labels = {entry.key: entry.label for entry in result.request.entries()}
+    stops, name = [stop for stop in result.points if stop.winners], result.name
     if not stops:
-        return result.stops[-1].verdict
+        return Verdict("Nobody wins at any value", "no proven interval is narrower than the possible returns")
 
     def at(value: float) -> str:
         return numeral(value, 6)
 
-    always = [key for key in labels if all(key in stop.verdict.winners for stop in stops)]
+    always = [key for key in labels if all(key in stop.winners for stop in stops)]
     if always:
         verb = "wins or ties" if len(always) == 1 else "tie"
-        verb = "wins" if all(len(stop.verdict.winners) == 1 for stop in stops) else verb
+        verb = "wins" if all(len(stop.winners) == 1 for stop in stops) else verb
         claim = f"{listed([labels[key] for key in always])} {verb} at every {name} tried"
-        claim += " that has a winner" * (len(stops) < len(result.stops))
+        claim += " that has a winner" * (len(stops) < len(result.points))
     else:
         stretches = [
             (listed([labels[key] for key in winners]), [stop.value for stop in run])
-            for winners, run in groupby(stops, lambda stop: stop.verdict.winners)
+            for winners, run in groupby(stops, lambda stop: stop.winners)
         ]
         told = [
             f"{who} at {at(values[0])}" + f" to {at(values[-1])}" * (len(values) > 1)
@@ -87,13 +87,11 @@ def _verdict(result: Sweep) -> Verdict:
         ]
         claim = f"The winner changes with {_the(name)}"
         claim += f" ({'; '.join(told)})" * (len(told) <= MOST_STRETCHES)
-    last = stops[-1]
-    who = "" if always else f"{last.verdict.claim}, as "
-    return Verdict(claim, f"at {name} = {at(last.value)}, {who}{last.verdict.reason}")
+    return Verdict(claim, "scores within 2% tie")
 
 
 def _along(result: Sweep, parameter: Parameter, series: list[Line], y_title: str, *, log_y: bool) -> Figure:
-    values = [stop.value for stop in result.stops]
+    values = [stop.value for stop in result.points]
     log_x = parameter.whole and 0 < 4 * values[0] <= values[-1]
     figure = lines(series, parameter.name, y_title, log_x=log_x, log_y=log_y)
     if values[0] <= parameter.default <= values[-1]:
@@ -102,9 +100,9 @@ def _along(result: Sweep, parameter: Parameter, series: list[Line], y_title: str
 
 
 def _scores(result: Sweep, parameter: Parameter) -> Figure:
-    values = [stop.value for stop in result.stops]
+    values = [stop.value for stop in result.points]
     series = [
-        Line(label(entry), values, [stop.scores[entry.key] for stop in result.stops], method_look(entry.key))
+        Line(entry.label, values, [stop.scores[entry.key] for stop in result.points], method_look(entry.key))
         for entry in result.request.entries()
     ]
     y_title = "widest half-width" if result.request.accuracy is None else result.request.unit
@@ -113,9 +111,9 @@ def _scores(result: Sweep, parameter: Parameter) -> Figure:
 
 def _beside(context: ViewContext, result: Sweep, parameter: Parameter) -> tuple[Figure, str, str]:
     """The true values if the policies stay the same ones, and otherwise what a round costs."""
-    values, drawing = [stop.value for stop in result.stops], context.truth.drawing
+    values, drawing = [stop.value for stop in result.points], context.truth.drawing
     if parameter.whole:
-        costs = np.array([stop.round_costs for stop in result.stops]).T
+        costs = np.array([stop.round_costs for stop in result.points]).T
         names = {"monte-carlo": "no sharing", "coupled": "coupled (D)", "pooled": "pooled (Σmax)"}
         series = [
             Line(name, values, y, method_look(key))
@@ -125,7 +123,7 @@ def _beside(context: ViewContext, result: Sweep, parameter: Parameter) -> tuple[
         low, high = numeral(costs[1].min()), numeral(costs[1].max())
         moves = f"a steady D = {low}" if low == high else f"from D = {low} to {high}"
         return figure, f"A coupled round costs {moves} steps.", "round-cost"
-    truths = np.array([stop.true_values for stop in result.stops]).T
+    truths = np.array([stop.true_values for stop in result.points]).T
     distinct = np.sort(np.unique(truths, axis=0, return_index=True)[1])
     shown = np.sort(distinct[np.argsort(-truths[distinct].max(axis=1), kind="stable")[: parts.ROWS]]).tolist()
     series = [Line(shortened(drawing.policy_names[k]), values, truths[k], policy_look(k)) for k in shown]

@@ -9,8 +9,9 @@ from mpe_core.lab.numerals import counted, numeral
 from mpe_core.truth import Truth
 from mpe_core.truth.overlap import overlap_with
 from mpe_ui import text
-from mpe_ui.charts import Figure, axis, show_chart
+from mpe_ui.charts import Figure, axis
 from mpe_ui.palette import INK, NEUTRAL, faded, method_look
+from mpe_ui.shell.chart_view import show_chart
 
 MOST_COMPARED = 10
 CHART_HEIGHT = 290

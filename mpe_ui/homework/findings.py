@@ -6,9 +6,10 @@ from mpe_core.exercises.conditions import capitalised
 from mpe_core.finder.search import Candidate, Finding
 from mpe_core.finder.shrink import size
 from mpe_core.lab.numerals import counted, percent, times
-from mpe_ui.charts import Bar, bars, show_chart
+from mpe_ui.charts import Bar, bars
 from mpe_ui.homework import parts
 from mpe_ui.palette import REFERENCE, policy_look
+from mpe_ui.shell.chart_view import show_chart
 from mpe_ui.state import session
 
 SHRUNK, WORST = "Shrunk", "Worst found"

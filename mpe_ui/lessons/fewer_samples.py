@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from mpe_core.lab.ablation import Ladder, ladder
+from mpe_core.lab.ablation import Ablation, ablation
 from mpe_core.lab.comparison import compare
 from mpe_core.lab.demonstrations.running import run_rounds
 from mpe_core.lab.numerals import numeral, percent, times
@@ -11,7 +11,7 @@ from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Bar, Line, bars, lines
 from mpe_ui.compare.ranking import differences_chart, pairing_chart, ranking_verdict
-from mpe_ui.compare.savings import ladder_chart
+from mpe_ui.compare.savings import ablation_chart
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Origin, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example
@@ -30,30 +30,30 @@ STORMS = Slider("Chance of a storm", (0.01, 0.04, 0.2, 0.5, 1.0), 0.04, percent,
 
 
 @cache
-def savings(name: str, accuracy: float) -> Ladder:
-    return ladder(example(SCENARIOS[name]), accuracy=accuracy)
+def savings(name: str, accuracy: float) -> Ablation:
+    return ablation(example(SCENARIOS[name]), accuracy=accuracy)
 
 
 def gain_over_coupling(name: str, accuracy: float) -> float:
-    steps = {rung.change.method: rung.steps for rung in savings(name, accuracy).rungs}
+    steps = {stage.change.method: stage.steps for stage in savings(name, accuracy).stages}
     return steps["coupled"] / steps["lean"]
 
 
 def so_far() -> Result:
-    scenario, rungs = example(SCENARIOS[LAKE]), savings(LAKE, ACCURACY).rungs[1:3]
+    scenario, stages = example(SCENARIOS[LAKE]), savings(LAKE, ACCURACY).stages[1:3]
     rows = [
-        Bar(f"{rung.change.method}: {numeral(rung.steps)}", rung.steps, method_look(rung.change.method))
-        for rung in rungs
+        Bar(f"{stage.change.method}: {numeral(stage.steps)}", stage.steps, method_look(stage.change.method))
+        for stage in stages
     ]
     finding = (
         f"{len(scenario.policies)} policies on FrozenLake, each to within ± {ACCURACY}. "
-        f"Coupling is {times(rungs[0].steps / rungs[1].steps)} cheaper than Monte Carlo."
+        f"Coupling is {times(stages[0].steps / stages[1].steps)} cheaper than Monte Carlo."
     )
     return Result(chart(bars(rows, "draws")), finding, scenario)
 
 
 def one_at_a_time(name: str, accuracy: float) -> Result:
-    figure, told = ladder_chart(savings(name, accuracy))
+    figure, told = ablation_chart(savings(name, accuracy))
     finding = f"{told} That is {percent(1 / gain_over_coupling(name, accuracy), 2)} of what coupling needs."
     return Result(chart(figure), finding, example(SCENARIOS[name]))
 

@@ -26,11 +26,9 @@ def serve(host: str = LOOPBACK, port: int = PORT) -> None:
     """Run the app until it is interrupted. An address that cannot be used raises `InputError`."""
     address = _free_address(host, port)
     # Streamlit is slow to import, and the other commands do without it.
-    from streamlit import net_util
-    from streamlit.web import cli
+    from mpe_ui.server import internals
 
-    # To judge a request from another site, Streamlit would ask an outside service for our address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    internals.never_look_up_addresses()
     _warm_up()
     print(welcome(host, port, address), flush=True)
     options = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
@@ -39,7 +37,7 @@ def serve(host: str = LOOPBACK, port: int = PORT) -> None:
         options += [f"--server.allowedHosts={name}" for name in {host, "localhost", LOOPBACK}]
     if not sys.stdout.isatty():
         options.append("--server.headless=true")
-    cli.main(["run", str(app_path()), *options], prog_name="streamlit", standalone_mode=False)
+    internals.run_streamlit(str(app_path()), *options)
 
 
 def _warm_up() -> None:

@@ -8,9 +8,10 @@ import pytest
 import mpe_core
 from mpe_core import InputError
 from mpe_core.examples import Parameter
-from mpe_core.lab.ablation import CALCULATED, MEASURED, Ladder, Rung, ladder
+from mpe_core.lab.ablation import CALCULATED, MEASURED, Ablation, Stage, ablation
 from mpe_core.lab.curves import Point, cost_curves, overtaking, width_curves
 from mpe_core.lab.sweep import ExampleParameter, Probability, Reward, spread, sweep
+from mpe_ui.compare.sentences.savings import advice
 from tests.reference.scenarios import arrow, constant_returns, scenario_of
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")
@@ -52,17 +53,17 @@ def test_reach_costs_what_monte_carlo_does_where_it_is_predicted_to():
 
 def test_a_sweep_of_k_gives_the_known_round_costs_and_the_same_runs_as_compare():
     result = sweep(mpe_core.load("lemma-8"), knob=ExampleParameter("K"), values=[4, 12, 16, 64], budget=9_000)
-    assert [x for stop in result.stops for x in stop.round_costs[1:]] == pytest.approx(
+    assert [x for stop in result.points for x in stop.round_costs[1:]] == pytest.approx(
         [6, 5, 13.5, 9, 23.75, 13]
     )
     assert "power of two" in result.left_out[12]
     alone = mpe_core.compare(mpe_core.load("lemma-8:K=16"), budget=9_000)
-    assert result.stops[1].scores == {key: runs.widest for key, runs in alone.methods.items()}
+    assert result.points[1].scores == {key: runs.widest for key, runs in alone.methods.items()}
 
 
 def test_the_other_outcomes_share_the_rest_in_proportion():
     result = sweep(DIE, knob=Probability("s", "a", 0), values=[0, 0.2, 1], budget=100)
-    assert [stop.true_values[0] for stop in result.stops] == pytest.approx([3.5, 0.2 + 0.8 * 3.5, 1])
+    assert [stop.true_values[0] for stop in result.points] == pytest.approx([3.5, 0.2 + 0.8 * 3.5, 1])
     certain = Probability("s", "a", 0).set(DIE, 1)
     assert mpe_core.exact(Probability("s", "a", 0).set(certain, 0)).values[0] == 3
 
@@ -83,7 +84,7 @@ def test_a_sweep_at_every_step_is_the_import_of_the_changed_table(knob, value, c
 
 def test_a_swept_reward_moves_the_value_by_its_probability():
     result = sweep(DIE, knob=Reward("s", "a", 1), values=[-6, 2], accuracy=0.5)
-    assert [stop.true_values[0] for stop in result.stops] == pytest.approx([1.25, 2.25])
+    assert [stop.true_values[0] for stop in result.points] == pytest.approx([1.25, 2.25])
 
 
 @pytest.mark.parametrize(
@@ -109,24 +110,24 @@ def test_values_are_spread_evenly_or_by_equal_factors():
 
 
 def test_the_ladder_credits_each_saving_to_its_cause():
-    result = ladder(LEMMA_7, accuracy=0.02)
-    assert result.rungs[1].steps == 48 * ceil(log(640) / (2 * 0.02**2))
+    result = ablation(LEMMA_7, accuracy=0.02)
+    assert result.stages[1].steps == 48 * ceil(log(640) / (2 * 0.02**2))
     assert result.gains[:3] == pytest.approx([4 * 3**2, 48 / 5.5, 5.5 / 5.1], rel=0.01)
     lean = mpe_core.compare(LEMMA_7, accuracy=0.02, methods="lean").methods["lean"]
-    assert result.rungs[-1].steps == lean.cost[0]
-    assert result.advice.winners == ("lean",) and "from coupling" in result.advice.reason
+    assert result.stages[-1].steps == lean.cost[0]
+    assert advice(result).winners == ("lean",) and "from coupling" in advice(result).reason
 
 
 def test_the_advice_is_the_simplest_method_that_is_as_cheap_as_any():
-    def advice(*steps):
-        return Ladder(0.1, list(map(Rung, CALCULATED + MEASURED, steps))).advice
+    def told(*steps):
+        return advice(Ablation(0.1, list(map(Stage, CALCULATED + MEASURED, steps))))
 
-    assert advice(900, 100, 50, 49.5, 70, 60).winners == ("coupled",)
-    assert "plain Monte Carlo" in advice(900, 100, 100, 100, 130, 110).reason
-    assert ladder(constant_returns(), accuracy=0.1).advice.claim == "No samples are needed for ±0.1"
+    assert told(900, 100, 50, 49.5, 70, 60).winners == ("coupled",)
+    assert "plain Monte Carlo" in told(900, 100, 100, 100, 130, 110).reason
+    assert advice(ablation(constant_returns(), accuracy=0.1)).claim == "No samples are needed for ±0.1"
 
 
 def test_winning_back_a_loss_earns_no_credit():
     steps = (900, 100, 50, 50, 90, 40)
-    advice = Ladder(0.1, list(map(Rung, CALCULATED + MEASURED, steps))).advice
-    assert advice.winners == ("lean",) and advice.reason.endswith("from coupling")
+    told = advice(Ablation(0.1, list(map(Stage, CALCULATED + MEASURED, steps))))
+    assert told.winners == ("lean",) and told.reason.endswith("from coupling")

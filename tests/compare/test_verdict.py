@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 import mpe_core
 from mpe_core.lab.numerals import listed, numeral
 from mpe_core.lab.spending import bottleneck, share_settled
-from mpe_core.lab.verdict import coverage_bounds, overlooked, repeat_verdict, verdict
+from mpe_ui.compare.sentences.verdict import coverage_bounds, overlooked, repeat_verdict, verdict
 from tests.reference.scenarios import coins, constant_returns, rare_prize
 
 

@@ -10,12 +10,13 @@ from mpe_core.lab.results import Runs
 from mpe_core.recording.episodes import EpisodesRun
 from mpe_core.scenario.document import Scenario
 from mpe_ui import text
-from mpe_ui.charts import Figure, Intervals, Line, interval_rows, show_chart
+from mpe_ui.charts import Figure, Intervals, Line, interval_rows
 from mpe_ui.charts.axes import Numbers
 from mpe_ui.lessons.frame.parts import Picture, Result
 from mpe_ui.palette import Look
 from mpe_ui.rollouts.episodes import Stage, show_stage
 from mpe_ui.rollouts.player import show_player
+from mpe_ui.shell.chart_view import show_chart
 from mpe_ui.shell.graph_view import show_graph
 from mpe_ui.state import session
 

@@ -4,11 +4,10 @@ from mpe_core.lab.budget import round_cost
 from mpe_core.lab.forecast import is_predictable, predicted_cost
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Comparison, Runs
+from mpe_core.lab.winners import TIE
 from mpe_core.methods.model_based import INTERVALS as MODEL_INTERVALS
 from mpe_core.truth import Truth
 
-# Scores this close count as equal. A budget is rounded to whole rounds, so exact ties are rare.
-TIE = 1.02
 _LOOSE = {
     "paper": "the printed constants are far from sharp",
     "bonus": "a bonus for each state and action adds up to a wide interval",

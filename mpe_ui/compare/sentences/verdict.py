@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mpe_core.lab.numerals import listed, numeral, percent, times
-from mpe_core.lab.reasons import TIE, reason
-from mpe_core.lab.request import Entry
 from mpe_core.lab.results import Comparison, Runs
+from mpe_core.lab.winners import ranked, score, winners
+from mpe_ui.compare.sentences.reasons import reason
 
 # How many times too large a variance Hoeffding's bound must allow for, before another interval is suggested.
 WASTE = 10
@@ -26,42 +26,27 @@ class Verdict:
         return f"{self.claim}{self.joint} {self.reason}."
 
 
-def label(entry: Entry) -> str:
-    """A method's name on screen: with its interval unless that is the default, and marked if not proven."""
-    own = f":{entry.interval.name}" if entry.interval is not entry.method.intervals[0] else ""
-    return entry.method.name + own + ("" if entry.interval.proven else " (not proven)")
-
-
-def score(comparison: Comparison, runs: Runs) -> float:
-    """Lower is better: the widest half-width at a budget, and the cost at an accuracy."""
-    return runs.widest if comparison.request.accuracy is None else float(runs.cost.mean())
-
-
 def verdict(comparison: Comparison) -> Verdict:
-    drawing = comparison.truth.drawing
-    proven = [runs for runs in comparison.methods.values() if runs.entry.interval.proven]
-    ranked = sorted(proven, key=lambda runs: score(comparison, runs))
+    drawing, order, best = comparison.truth.drawing, ranked(comparison), winners(comparison)
     if (drawing.low == drawing.high).all():
         return Verdict("There is nothing to estimate", "the drawing alone fixes every policy's return")
-    if not ranked:
+    if not order:
         return Verdict("Nobody wins", "none of these intervals is proven, so any of them may miss too often")
-    best = score(comparison, ranked[0])
-    if comparison.request.accuracy is None and TIE * best >= (drawing.high - drawing.low).max() / 2:
+    if not best:
         return Verdict(
             "Nobody wins yet",
             "at this budget, every method still has an interval as wide as all possible returns",
         )
-    winners = [runs for runs in ranked if score(comparison, runs) <= TIE * best]
-    rival = ranked[len(winners)] if len(winners) < len(ranked) else None
-    keys = tuple(runs.entry.key for runs in winners)
-    return Verdict(_claim(comparison, winners, rival), reason(comparison, winners, rival), keys)
+    rival = order[len(best)] if len(best) < len(order) else None
+    keys = tuple(runs.entry.key for runs in best)
+    return Verdict(_claim(comparison, best, rival), reason(comparison, best, rival), keys)
 
 
 def _claim(comparison: Comparison, winners: list[Runs], rival: Runs | None) -> str:
     best, unit = score(comparison, winners[0]), comparison.request.unit
     at_budget = comparison.request.accuracy is None
     result = f"±{numeral(best, 2)}" if at_budget else f"{numeral(best)} {unit}"
-    names = listed([label(runs.entry) for runs in winners])
+    names = listed([runs.entry.label for runs in winners])
     if len(winners) > 1:
         claim = f"{names} tie at {result}"
     else:
@@ -69,9 +54,9 @@ def _claim(comparison: Comparison, winners: list[Runs], rival: Runs | None) -> s
     if rival is None:
         return claim
     if not best:
-        return f"{claim}, ahead of {label(rival.entry)}"
+        return f"{claim}, ahead of {rival.entry.label}"
     ratio = times(score(comparison, rival) / best)
-    return f"{claim}, {ratio} {'narrower' if at_budget else 'fewer'} than {label(rival.entry)}"
+    return f"{claim}, {ratio} {'narrower' if at_budget else 'fewer'} than {rival.entry.label}"
 
 
 def overlooked(comparison: Comparison) -> str | None:
@@ -97,20 +82,18 @@ def repeat_verdict(comparison: Comparison) -> Verdict:
     promise = percent(1 - request.delta, 6)
     short = [runs for runs in methods if coverage_bounds(runs.coverage, request.runs)[1] < 1 - request.delta]
     if short:
-        claim = listed([f"{label(runs.entry)} held in only {percent(runs.coverage)}" for runs in short])
+        claim = listed([f"{runs.entry.label} held in only {percent(runs.coverage)}" for runs in short])
         claim += f" of {request.runs:,} runs, against a promise of {promise}"
     else:
         claim = f"In {request.runs:,} runs, no method fell clearly below the promised {promise}"
     closest = min(methods, key=lambda runs: runs.error.max())
     error = float(closest.error.max())
     if not error:
-        return Verdict(claim, f"the estimates of {label(closest.entry)} were exact", joint=";")
-    errors = f"{label(closest.entry)} had the least error, {numeral(error, 2)}"
-    winners = verdict(comparison).winners
-    if request.accuracy is None and winners and closest.entry.key not in winners:
-        errors += (
-            f", although {label(comparison.methods[winners[0]].entry)} had the narrowest proven intervals"
-        )
+        return Verdict(claim, f"the estimates of {closest.entry.label} were exact", joint=";")
+    errors = f"{closest.entry.label} had the least error, {numeral(error, 2)}"
+    best = winners(comparison)
+    if request.accuracy is None and best and all(runs is not closest for runs in best):
+        errors += f", although {best[0].entry.label} had the narrowest proven intervals"
     elif closest.widest > error:
         errors += f", and the half-width that it proved is {times(closest.widest / error)} that"
     return Verdict(claim, errors, joint=";")

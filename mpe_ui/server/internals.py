@@ -1,0 +1,45 @@
+"""All the Python that relies on what Streamlit or Plotly does not document.
+
+Each function has a test in tests/ui/test_internals.py that fails if the library changes. Run those before
+raising an upper bound in requirements.txt.
+"""
+
+from typing import Any
+
+import plotly.graph_objects as go
+from streamlit import net_util
+from streamlit.web import cli
+
+from mpe_ui.palette import INK
+
+# In the browser, Streamlit swaps this code for the text colour of the theme, anywhere in a chart.
+THEME_TEXT_COLOUR = "#000037"
+
+
+def themed_figure(figure: dict[str, Any]) -> go.Figure:
+    """A figure for `st.plotly_chart` whose `INK` follows the theme.
+
+    Plotly's check of every property would take longer than the rest of a warm page, so the tests do it.
+    """
+    return go.Figure(_themed(figure), _validate=False)
+
+
+def _themed(part: Any) -> Any:
+    match part:
+        case dict():
+            return {name: _themed(value) for name, value in part.items()}
+        case [dict(), *_]:
+            return [_themed(item) for item in part]
+        case str() if part == INK:
+            return THEME_TEXT_COLOUR
+    return part
+
+
+def never_look_up_addresses() -> None:
+    """To judge a request from another site, Streamlit would ask an outside service for our address."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def run_streamlit(*arguments: str) -> None:
+    """`streamlit run ARGUMENTS`, in this process."""
+    cli.main(["run", *arguments], prog_name="streamlit", standalone_mode=False)

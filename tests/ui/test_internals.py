@@ -1,0 +1,39 @@
+"""What the app assumes of Streamlit and Plotly beyond their documentation."""
+
+from pathlib import Path
+
+import pytest
+import streamlit
+from streamlit import net_util
+from streamlit.web import server
+
+from mpe_ui.palette import INK
+from mpe_ui.server import internals
+
+
+def test_a_themed_figure_is_not_checked_and_its_ink_follows_the_theme():
+    trace = {"type": "scatter", "x": [1], "line": {"color": INK}, "mode": "unheard of"}
+    figure = internals.themed_figure({"data": [trace], "layout": {"font": {"color": INK}}}).to_dict()
+    assert figure["data"] == [trace | {"line": {"color": internals.THEME_TEXT_COLOUR}}]
+    assert figure["layout"]["font"]["color"] == internals.THEME_TEXT_COLOUR
+
+
+def test_streamlits_page_still_knows_the_code_for_the_text_colour():
+    scripts = (Path(streamlit.__file__).parent / "static").rglob("*Plotly*.js")
+    assert any(internals.THEME_TEXT_COLOUR.encode() in script.read_bytes() for script in scripts)
+
+
+def test_judging_another_site_looks_up_no_address(monkeypatch):
+    asked = []
+    for name in ("get_external_ip", "get_internal_ip"):
+        monkeypatch.setattr(net_util, name, lambda name=name: asked.append(name))
+    assert not server.server_util.is_url_from_allowed_origins("http://other.example")
+    assert len(asked) == 2
+    internals.never_look_up_addresses()
+    assert not server.server_util.is_url_from_allowed_origins("http://other.example")
+    assert len(asked) == 2
+
+
+def test_streamlit_runs_in_this_process(tmp_path):
+    with pytest.raises(Exception, match="does not exist"):
+        internals.run_streamlit(str(tmp_path / "missing.py"))
