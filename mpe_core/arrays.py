@@ -1,17 +1,21 @@
-"""Array types, and the few array idioms that the engine shares."""
+"""Array types, and the few array idioms that the engine shares.
+
+In the browser NumPy's default integer has 32 bits, and overflows without a word. So an index is `intp`,
+which is what NumPy returns and `reduceat` demands, and a count of samples or rounds is always made `int64`.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Ints = NDArray[np.int64]  # Indices too: a type checker sees a 64-bit platform.
 Bools = NDArray[np.bool_]
 Bits = NDArray[np.uint64]
 
 
 def offsets(sizes: Ints | list[int]) -> Ints:
     """Where each of some back-to-back blocks starts, and then where the last one ends."""
-    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+    return np.concatenate(([0], np.cumsum(sizes, dtype=np.intp)))
 
 
 def spans(starts: Ints, sizes: Ints) -> Ints:
@@ -39,7 +43,7 @@ def distinct(keys: Ints, size: int) -> tuple[Ints, Ints]:
     seen = np.zeros(size, dtype=bool)
     seen[keys] = True
     values = np.flatnonzero(seen)
-    table = np.empty(size, dtype=np.int64)
+    table = np.empty(size, dtype=np.intp)
     table[values] = np.arange(len(values))
     return values, table.take(keys)
 

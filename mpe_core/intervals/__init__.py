@@ -19,12 +19,14 @@ class Estimate:
     values: Floats
     low: Floats
     high: Floats
-    fleeting: Floats | float = 0.0
+    linear_term: Floats | float = 0.0
     """The part of the half-width that falls as 1/n. The rest falls as 1/√n."""
 
     @staticmethod
-    def around(values: Floats, lasting: Floats, fleeting: Floats | float = 0.0) -> "Estimate":
-        return Estimate(values, values - lasting - fleeting, values + lasting + fleeting, fleeting)
+    def around(values: Floats, root_term: Floats, linear_term: Floats | float = 0.0) -> "Estimate":
+        return Estimate(
+            values, values - root_term - linear_term, values + root_term + linear_term, linear_term
+        )
 
     @property
     def half_width(self) -> Floats:
@@ -41,8 +43,8 @@ class Estimate:
 
     def with_more_data(self, factor: float) -> "Estimate":
         """The intervals to expect from `factor` times the data."""
-        lasting = (self.half_width - self.fleeting) / np.sqrt(factor)
-        return Estimate.around(self.values, lasting, self.fleeting / factor)
+        root_term = (self.half_width - self.linear_term) / np.sqrt(factor)
+        return Estimate.around(self.values, root_term, self.linear_term / factor)
 
 
 @dataclass(frozen=True)

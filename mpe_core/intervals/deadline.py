@@ -5,7 +5,7 @@ is wealth that is left over at the end. So each candidate mean on a grid gets a 
 of an all-or-nothing option, stakes more when behind and less when nearly there.
 
 Stakes come from the past alone, so a bettor's wealth is a supermartingale if the candidate is at least the
-true mean (see `ledger`). A lower end passes the true mean only if the first candidate at or above it is
+true mean (see `predictable`). A lower end passes the true mean only if the first candidate at or above it is
 refuted, which has probability at most α. The constants below bear on the width alone.
 """
 
@@ -14,7 +14,7 @@ from math import comb, erfc, sqrt
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.intervals.ledger import MOST_AT_RISK, Ledger
+from mpe_core.intervals.predictable import MOST_AT_RISK, PredictableBets
 
 RESERVE = 0.05  # of the wealth stays on the steady bet, in case the grid lies in the wrong place.
 GRID_FROM = 0.25  # of the way to the deadline, the mean is known well enough to lay the grid.
@@ -45,7 +45,7 @@ class DeadlineBets:
         self._z = -np.interp(np.log((1 - RESERVE) / OVERSHOOT) - self._log, _LOG_CHANCE, _Z)
         self._accuracy, self._rounds = accuracy, rounds
         self._least = np.zeros_like(accuracy) + np.array([[0], [-1]])
-        self._steady = Ledger(self._least, alpha / 2)
+        self._steady = PredictableBets(self._least, alpha / 2)
         self._powers = np.zeros((len(_ORDERS), len(accuracy)))
         self._candidates, self._log_wealth = np.full((2, 2, len(accuracy), len(OFFSETS)), -np.inf)
         self.gridded = np.zeros(len(accuracy), dtype=bool)

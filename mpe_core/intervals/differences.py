@@ -1,6 +1,6 @@
 """Intervals for all differences v_i − v_j, at every n at once, from rounds in which both policies ran.
 
-Each ordered pair bets on x_i − x_j in a `Ledger`, with α = δ/(K(K − 1)). For y ≥ −b and λb < 1,
+Each ordered pair bets on x_i − x_j in a `PredictableBets`, with α = δ/(K(K − 1)). For y ≥ −b and λb < 1,
 
     ln(1 + λy) ≥ λy − (y/b)²·(−ln(1 − λb) − λb)    (Fan, Grama and Liu 2015),
 
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.intervals.ledger import MOST_AT_RISK, Ledger
+from mpe_core.intervals.predictable import MOST_AT_RISK, PredictableBets
 from mpe_core.model.drawing import Drawing
 
 
@@ -28,14 +28,14 @@ class Differences:
         # Returns are counted from each policy's least one, which keeps their squares well conditioned.
         self._least = -span * (1 - np.eye(policies))
         self._span = np.maximum(np.add.outer(span, span), 1e-3 * accuracy)
-        self._ledger = Ledger(self._least, delta / max(policies * (policies - 1), 1))
+        self._bets = PredictableBets(self._least, delta / max(policies * (policies - 1), 1))
         self._count, self._sums, self._squares = np.zeros((3, policies, policies))
         self.restake()
 
     @property
     def lower(self) -> Floats:
         """The lower ends. The upper ends are −lower.T."""
-        lower = self._offset + self._ledger.bound
+        lower = self._offset + self._bets.bound
         np.fill_diagonal(lower, 0)
         return lower
 
@@ -59,7 +59,7 @@ class Differences:
         centre, stake, risk = self._centre[where], self._stake[where], self._risk[where]
         scatter = np.maximum(squares - 2 * centre * sums + count * centre**2, 0)
         penalty = (-np.log1p(-stake * risk) - stake * risk) * scatter / risk**2
-        self._ledger.record(where, count, stake, centre, stake * (sums - count * centre) - penalty)
+        self._bets.record(where, count, stake, centre, stake * (sums - count * centre) - penalty)
         self._count[where] += count
         self._sums[where] += sums
         self._squares[where] += squares

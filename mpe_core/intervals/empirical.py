@@ -42,7 +42,7 @@ class EmpiricalModel:
         return passes.pair_occupancy(self.drawing, self.probability)
 
     @cached_property
-    def stake(self) -> Floats:
+    def sensitivity(self) -> Floats:
         """(Z, K) d̂_k·c_k: how far the draws at a pair can move the estimate."""
         low, high = self.drawing.pair_bounds
         return self.occupancy * (high - low) * ~self.drawing.sure[:, None]
@@ -71,7 +71,7 @@ def martingale(model: EmpiricalModel, delta: float) -> Estimate:
     """√((W + ρ)·ln((W + ρ)/(ρα²))), with W = ¼ Σ (c·d̂)²/n and ρ = R²/(4N): a normal-mixture bound."""
     drawing = model.drawing
     span = drawing.high - drawing.low
-    scaled = model.stake / np.where(span > 0, span, 1)
+    scaled = model.sensitivity / np.where(span > 0, span, 1)
     ratio = 1 + model.episodes * np.einsum("z,zk", model.per_draw, scaled**2)  # (W + ρ)/ρ
     log = np.log(ratio) + 2 * np.log(drawing.n_policies / delta)
     return model.estimate(span * np.sqrt(ratio * log / (4 * model.episodes)))
@@ -80,7 +80,7 @@ def martingale(model: EmpiricalModel, delta: float) -> Estimate:
 def bonus(model: EmpiricalModel, delta: float) -> Estimate:
     """Σ d̂·c·√(ln(2ZK/δ) / 2n): Hoeffding's bound at every pair, as in Section 3.2."""
     log = np.log(2 * model.drawing.policy.size / delta)
-    return model.estimate(np.einsum("z,zk", np.sqrt(log * model.per_draw / 2), model.stake))
+    return model.estimate(np.einsum("z,zk", np.sqrt(log * model.per_draw / 2), model.sensitivity))
 
 
 def normal(model: EmpiricalModel, delta: float) -> Estimate:

@@ -35,8 +35,8 @@ def paper_independent(tally: Tally, delta: float) -> Estimate:
 def bernstein(tally: Tally, delta: float) -> Estimate:
     """√(2s²·ln(4/α) / n) + 7R·ln(4/α) / (3(n − 1)): Maurer and Pontil 2009, Theorem 4, on both sides."""
     log = np.log(4 * len(tally.count) / delta)
-    fleeting = 7 * tally.range * log / (3 * np.maximum(tally.count - 1, 1))
-    return Estimate.around(tally.mean, tally.deviation * np.sqrt(2 * log / tally.count), fleeting)
+    linear_term = 7 * tally.range * log / (3 * np.maximum(tally.count - 1, 1))
+    return Estimate.around(tally.mean, tally.deviation * np.sqrt(2 * log / tally.count), linear_term)
 
 
 def _printed_range(tally: Tally) -> float:

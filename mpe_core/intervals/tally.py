@@ -59,7 +59,7 @@ class Tally:
         self.squares += np.bincount(policies, scaled**2 * counts, size)
         # A return is shared between the grid points on either side so that its mean is kept. Log-wealth
         # is concave in the return, so this can only widen a betting interval.
-        below = np.minimum((scaled * STEPS).astype(np.int64), STEPS - 1)
+        below = np.minimum((scaled * STEPS).astype(np.intp), STEPS - 1)
         upper = (scaled * STEPS - below) * counts
         cells, flat = policies * len(GRID) + below, self.histogram.ravel()
         np.add.at(flat, cells, counts - upper)

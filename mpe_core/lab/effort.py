@@ -122,7 +122,10 @@ def _arrangements(truth: Truth) -> float:
     for layer in drawing.layers:
         degrees = np.sort(drawing.degree[layer.pairs][used[layer.pairs]])[-drawing.n_policies :]
         bits += float(np.log2(degrees).sum())
-        if drawing.players.tosses[layer.depth] or 2.0 ** min(bits, 99) * drawing.n_policies > MOST_ENTRIES:
+        if (
+            drawing.policy_sampler.stochastic[layer.depth]
+            or 2.0 ** min(bits, 99) * drawing.n_policies > MOST_ENTRIES
+        ):
             return np.inf
     return 2**bits
 

@@ -70,8 +70,11 @@ def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -
     # An interval is cut where it leaves the possible returns, so near an end it may be wider before the cut.
     room = np.minimum(truth.values - drawing.low, drawing.high - truth.values)
     allowed = np.maximum(accuracy, 2 * accuracy - room)
-    lasting, fleeting = (estimate.half_width - estimate.fleeting) / allowed, estimate.fleeting / allowed
-    root = np.minimum((lasting + np.hypot(lasting, 2 * np.sqrt(fleeting))) / 2, 1e50)
+    root_term, linear_term = (
+        (estimate.half_width - estimate.linear_term) / allowed,
+        estimate.linear_term / allowed,
+    )
+    root = np.minimum((root_term + np.hypot(root_term, 2 * np.sqrt(linear_term))) / 2, 1e50)
     return np.maximum(_ROUNDS * root**2 * (drawing.high - drawing.low > 2 * accuracy), 1)
 
 

@@ -1,7 +1,8 @@
 """What Theorems 11 and 12 cost in episodes, from the true probabilities."""
 
+from bisect import bisect_left
+
 import numpy as np
-from scipy.optimize import brentq
 
 from mpe_core.arrays import Floats
 from mpe_core.lab.forecast import expected_cost
@@ -52,9 +53,6 @@ def over_monte_carlo(truth: Truth, accuracy: float, delta: float) -> float:
 
 def break_even(truth: Truth, delta: float) -> float | None:
     """The accuracy below which `reach` needs fewer episodes than Monte Carlo, if there is one."""
-
-    def excess(log_accuracy: float) -> float:
-        return over_monte_carlo(truth, np.exp(log_accuracy), delta) - 1
-
-    finest, coarsest = np.log(np.array([FINEST, COARSEST]) * (truth.drawing.high - truth.drawing.low).max())
-    return float(np.exp(brentq(excess, finest, coarsest, xtol=1e-4))) if excess(finest) < 0 else None
+    accuracies = np.geomspace(FINEST, COARSEST, 2**16) * (truth.drawing.high - truth.drawing.low).max()
+    first_loss = bisect_left(accuracies, True, key=lambda eps: over_monte_carlo(truth, eps, delta) >= 1)
+    return float(accuracies[first_loss - 1]) if first_loss else None

@@ -24,7 +24,7 @@ EPOCH_GROWTH = 1.3
 STEPS = 24  # in an epoch
 
 
-def needless(drawing: Drawing) -> Bools:
+def uninformative(drawing: Drawing) -> Bools:
     """(Z, K) the draws that the drawing already settles: one outcome, or nothing left to win or lose."""
     low, high = drawing.pair_bounds
     return drawing.sure[:, None] | (low == high)
@@ -32,11 +32,13 @@ def needless(drawing: Drawing) -> Bools:
 
 def lean(task: Task[Simulator]) -> Estimate:
     drawing, column = task.drawing.distinct
-    free = needless(drawing)
+    free = uninformative(drawing)
     plan = plan_for(replace(task, drawing=drawing), free)
-    readers = TapeReaders(drawing, task.world, task.rng, free, plan.steadying)
+    readers = TapeReaders(drawing, task.world, task.rng, free, plan.control_variate)
     low, high = (
-        (plan.steadying.floor, plan.steadying.ceiling) if plan.steadying else (drawing.low, drawing.high)
+        (plan.control_variate.floor, plan.control_variate.ceiling)
+        if plan.control_variate
+        else (drawing.low, drawing.high)
     )
     scale = np.where(high > low, high - low, 1)
     bets = DeadlineBets(task.delta * plan.shares, np.minimum(task.accuracy, scale) / scale, task.rounds)
@@ -82,7 +84,7 @@ def _power_sums(readers: TapeReaders, active: Ints, edges: Ints, low: Floats, sc
     sums[:, 0] = np.diff(edges)[:, None]
     for group, first, returns in readers.returns(active, int(edges[-1])):
         scaled = ((returns - low[group, None]) / scale[group, None]).clip(0, 1)
-        inside = edges.clip(first, first + scaled.shape[1]) - first
+        inside = (edges - first).clip(0, scaled.shape[1]).astype(np.intp)
         steps, power = np.flatnonzero(np.diff(inside)), 1.0
         for order in range(1, 5):
             power = power * scaled
@@ -92,11 +94,11 @@ def _power_sums(readers: TapeReaders, active: Ints, edges: Ints, low: Floats, sc
 
 def _rehearse(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, rounds: int) -> None:
     drawing, _ = drawing.distinct
-    total_returns(pooled_flow(drawing, simulator, rng, rounds, needless(drawing)))
+    total_returns(pooled_flow(drawing, simulator, rng, rounds, uninformative(drawing)))
 
 
 def _steps(truth: Truth) -> float:
-    return float((truth.occupancy * ~needless(truth.drawing)).max(axis=1).sum())
+    return float((truth.occupancy * ~uninformative(truth.drawing)).max(axis=1).sum())
 
 
 LEAN = Method(

@@ -14,7 +14,7 @@ from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import INDEPENDENT_INTERVALS, mean_returns
 from mpe_core.methods.method import Method, Task
 from mpe_core.methods.model_based import ONE_EPISODE
-from mpe_core.model.dice import Dice
+from mpe_core.model.categorical import Categoricals
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.paths import in_chunks
 
@@ -34,7 +34,7 @@ def _play(task: Task[Environment], tally: Tally, episodes: int) -> int:
     """Episodes that have gone alike so far are one row with a count. Returns the most rows held."""
     drawing = task.drawing
     task.world.reset(episodes)
-    states, returns, counts = np.zeros(1, dtype=np.int64), np.zeros(1), np.array([episodes])
+    states, returns, counts = np.zeros(1, dtype=np.intp), np.zeros(1), np.array([episodes], dtype=np.int64)
     weights, most = np.ones((1, drawing.n_policies)), 1
     while len(counts):
         acting, pairs, counts = _act(task, states, weights, counts)
@@ -66,9 +66,9 @@ def _act(task: Task[Environment], states: Ints, weights: Floats, counts: Ints) -
         [np.einsum("ik,ik->i", weights[row[p]], drawing.policy[pairs[p]]) for p in parts]
     )
     row, pairs, chances = row[chances > 0], pairs[chances > 0], chances[chances > 0]
-    dice = Dice(offsets(np.bincount(row)), chances / np.bincount(row, chances)[row], guided=False)
-    acting, faces, counts = dice.roll_counts(task.rng, np.arange(len(states)), counts)
-    return acting, pairs[faces], counts
+    actions = Categoricals(offsets(np.bincount(row)), chances / np.bincount(row, chances)[row], guided=False)
+    acting, chosen, counts = actions.sample_counts(task.rng, np.arange(len(states)), counts)
+    return acting, pairs[chosen], counts
 
 
 MIXTURE_IS = Method(

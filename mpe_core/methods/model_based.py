@@ -37,7 +37,7 @@ class _Transitions:
         # An episode does not say whose it was, so equal policies run theirs together.
         distinct, column = task.drawing.distinct
         for turn in range(min(batches, rounds)):
-            episodes = np.bincount(column, self._assign(len(range(turn, rounds, batches)))).astype(np.int64)
+            episodes = np.bincount(column, self._assign(-((turn - rounds) // batches))).astype(np.int64)
             seen = outcome_counts(episode_flow(distinct, task.world, task.rng, episodes))
             self._counts[(self._rounds + turn) % batches] += seen
             self._episodes += int(episodes.sum())

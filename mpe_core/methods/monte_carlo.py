@@ -21,7 +21,7 @@ def monte_carlo(task: Task[Environment]) -> Estimate:
 
 
 def _collect(task: Task[Environment], tally: Tally, rounds: int, policies: Ints) -> None:
-    chosen = np.bincount(policies, minlength=task.drawing.n_policies)
+    chosen = np.bincount(policies, minlength=task.drawing.n_policies).astype(np.int64)
     if not tally.detailed:
         tally.add_totals(
             rounds, total_returns(episode_flow(task.drawing, task.world, task.rng, rounds * chosen))

@@ -10,16 +10,19 @@ import numpy as np
 
 from mpe_core import limits
 from mpe_core.arrays import Bools, Floats
-from mpe_core.intervals.ledger import MOST_AT_RISK
+from mpe_core.intervals.predictable import MOST_AT_RISK
 from mpe_core.methods.method import Task
 from mpe_core.model import passes
 from mpe_core.model.drawing import Drawing
-from mpe_core.sampling.control_variate import ControlVariate, steadied_bounds
+from mpe_core.sampling.control_variate import ControlVariate, corrected_bounds
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import pooled_flow
 
 FIRST_PILOT = 8
-PILOT_SHARES = (0.007, 0.035)  # of the rounds: the first to see if steadying would pay, the second if so
+PILOT_SHARES = (
+    0.007,
+    0.035,
+)  # of the rounds: the first to see if a correction would pay, the second if so
 WORTHWHILE = 1.1
 MEAN_DRAWS = (1.5, 2, 3, 4.5)  # per visit, in the plans that are tried
 MOST_DRAWS = 24
@@ -30,7 +33,7 @@ MOST_ENTRIES = 4_000_000  # outcomes × policies
 @dataclass(frozen=True)
 class Plan:
     shares: Floats  # (K,) of δ
-    steadying: ControlVariate | None = None
+    control_variate: ControlVariate | None = None
 
 
 def plan_for(task: Task[Simulator], free: Bools) -> Plan:
@@ -51,16 +54,16 @@ def plan_for(task: Task[Simulator], free: Bools) -> Plan:
         rounds = wanted
         outlook = _Outlook(task, free, seen, even)
         plain = outlook.loads(None)
-        steadying: ControlVariate | None
+        control_variate: ControlVariate | None
         options = [(outlook.loads(option), option) for option in outlook.options()]
-        loads, steadying = min(options, key=lambda option: _cost(option[0]))
+        loads, control_variate = min(options, key=lambda option: _cost(option[0]))
         if WORTHWHILE * _cost(loads) > _cost(plain):
-            loads, steadying = plain, None
+            loads, control_variate = plain, None
         needed = float(outlook.rounds(None).max())
         limits.require("rounds", needed, limits.SAMPLES)
-        wanted = min(ceil(PILOT_SHARES[steadying is not None] * needed), max(8 * rounds, 200))
+        wanted = min(ceil(PILOT_SHARES[control_variate is not None] * needed), max(8 * rounds, 200))
     task.world.meter.phase = "rounds"
-    return Plan((even + _responsibility(loads)) / 2, steadying)
+    return Plan((even + _responsibility(loads)) / 2, control_variate)
 
 
 def _cost(loads: Floats) -> float:
@@ -104,7 +107,7 @@ class _Outlook:
         draws = length[:, None] / np.maximum(visits, visits.max(axis=1, keepdims=True) / 2 + 1e-300)
         draws *= (occupancy > 0) * occupancy.sum() / ((draws * occupancy).sum() + 1e-300)
         guess = self._guess * self._accuracy
-        bounds = steadied_bounds(self._drawing, guess)
+        bounds = corrected_bounds(self._drawing, guess)
         return [
             self._option(np.rint(mean * draws).clip(1, MOST_DRAWS), guess, *bounds) for mean in MEAN_DRAWS
         ]
@@ -127,18 +130,22 @@ class _Outlook:
     def _left(self, draws: Floats | np.typing.NDArray[np.int64]) -> Floats:
         return np.maximum(self._variance - (self._removable * (1 - 1 / draws)).sum(axis=0), 1e-9)
 
-    def rounds(self, steadying: ControlVariate | None) -> Floats:
+    def rounds(self, control_variate: ControlVariate | None) -> Floats:
         """(K,) what a steady bet needs: ln(2/α) over the growth per round, at the best stake allowed."""
-        span = steadying.ceiling - steadying.floor if steadying else self._drawing.high - self._drawing.low
-        variance = self._left(steadying.draws if steadying else np.ones(1))
+        span = (
+            control_variate.ceiling - control_variate.floor
+            if control_variate
+            else self._drawing.high - self._drawing.low
+        )
+        variance = self._left(control_variate.draws if control_variate else np.ones(1))
         stake = 1 / np.maximum(variance, span / (2 * MOST_AT_RISK * self._accuracy))
         return (span > 2 * self._accuracy) * self._log / (stake - stake**2 * variance / 2)
 
-    def loads(self, steadying: ControlVariate | None) -> Floats:
+    def loads(self, control_variate: ControlVariate | None) -> Floats:
         """(Z, K) how far each policy reads each tape. The longest reader is usually ahead of its mean."""
-        visits = self._occupancy * self.rounds(steadying)
+        visits = self._occupancy * self.rounds(control_variate)
         return (visits + np.sqrt(visits * (1 - self._occupancy).clip(0)) / 2) * (
-            steadying.draws if steadying else 1
+            control_variate.draws if control_variate else 1
         )
 
 

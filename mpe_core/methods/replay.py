@@ -38,7 +38,7 @@ def replay(task: Task[Environment]) -> Estimate:
         # With many policies the widest few run together, which keeps the passes few.
         widest = np.argsort(-estimate.half_width, kind="stable")[: ceil(drawing.n_policies / BATCHES)]
         episodes = np.zeros(drawing.n_policies, dtype=np.int64)
-        episodes[widest] = ceil(paths / BATCHES) * (estimate.half_width[widest] > task.accuracy)
+        episodes[widest] = np.int64(ceil(paths / BATCHES)) * (estimate.half_width[widest] > task.accuracy)
         for layer, counts in episode_flow(drawing, task.world, task.rng, episodes):
             tapes.append(layer, counts.sum(axis=1), task.rng)
         earned += total_returns(flow(drawing, task.rng, 0 * episodes, tapes.read))
@@ -62,7 +62,7 @@ class _Tapes:
         outcomes = rng.permutation(np.repeat(np.arange(layer.outcomes.start, layer.outcomes.stop), counts))
         outcomes = outcomes[np.argsort(self._drawing.outcome_pair[outcomes], kind="stable")]
         added = layer.per_pair(counts)
-        entries = np.sort(outcomes * MOST_STORED + spans(self._length[layer.pairs], added))
+        entries = np.sort(outcomes * np.int64(MOST_STORED) + spans(self._length[layer.pairs], added))
         self._entries[layer.depth] = np.sort(np.append(self._entries[layer.depth], entries), kind="stable")
         self._length[layer.pairs] += added
 
@@ -73,7 +73,8 @@ class _Tapes:
         taken = np.minimum(waiting, self._length[layer.pairs, None] - place)
         counts = taken[layer.local_pair]
         outcomes, policies = np.nonzero(counts)
-        starts = (outcomes + layer.outcomes.start) * MOST_STORED + place[layer.local_pair[outcomes], policies]
+        starts = (outcomes + layer.outcomes.start) * np.int64(MOST_STORED)
+        starts += place[layer.local_pair[outcomes], policies]
         ends = np.searchsorted(self._entries[layer.depth], [starts, starts + counts[outcomes, policies]])
         counts[outcomes, policies] = ends[1] - ends[0]
         waiting -= taken

@@ -53,9 +53,9 @@ def watch(task: Task[Any], sample: Sample, fit: Callable[[Any], Estimate]) -> Es
         excess = (high - low) / (2 * task.accuracy)
         active = np.flatnonzero(excess > 1)
         # A width falls as 1/√n, or as 1/n while it is within a few returns' worth of the range.
-        lasting = rounds * (high - low) > 100 * (drawing.high - drawing.low)
+        as_root = rounds * (high - low) > 100 * (drawing.high - drawing.low)
         limits.require(
-            "rounds", rounds * np.where(lasting, excess.clip(max=1e9) ** 2, excess).max(), limits.SAMPLES
+            "rounds", rounds * np.where(as_root, excess.clip(max=1e9) ** 2, excess).max(), limits.SAMPLES
         )
         # A width falls no faster than 1/n, so this seldom passes the point where the next policy is done.
         batch = ceil(rounds * np.clip(excess[active].min(initial=4) - 1, 0.03, 3))

@@ -15,34 +15,34 @@ def count(rows: Bits) -> Ints:
     return np.bitwise_count(rows).sum(axis=1, dtype=np.uint32).astype(np.int64)
 
 
-def upper_edges(probability: Floats, sides: Ints) -> Floats:
-    """For back-to-back dice, each face's cumulative probability. It is 1 for last faces and no others."""
-    first, total = offsets(sides), np.append(0, np.cumsum(probability))
-    upper = np.minimum(total[1:] - np.repeat(total[first[:-1]], sides), np.nextafter(1, 0))
+def upper_edges(probability: Floats, sizes: Ints) -> Floats:
+    """For back-to-back distributions, each category's cumulative probability. Only last ones have 1."""
+    first, total = offsets(sizes), np.append(0, np.cumsum(probability))
+    upper = np.minimum(total[1:] - np.repeat(total[first[:-1]], sizes), np.nextafter(1, 0))
     upper[first[1:] - 1] = 1
     return upper
 
 
-def roll(rng: np.random.Generator, dice: Ints, upper: Floats, rolled: Bits) -> Bits:
-    """A row for each face: the rounds, among its row of `rolled`, in which it comes up.
+def sample(rng: np.random.Generator, which: Ints, upper: Floats, rounds: Bits) -> Bits:
+    """A row for each category: the rounds, among its row of `rounds`, in which it comes up.
 
-    Faces with the same entry in `dice` invert the same random number. `rolled` is overwritten.
+    Categories with the same entry in `which` invert the same random number. `rounds` is overwritten.
     """
     inner = np.flatnonzero(upper < 1)
     if len(inner):
-        rolled[inner] = below = _below(rng, dice[inner], upper[inner], rolled[inner])
-        rolled[inner + 1] &= ~below
-    return rolled
+        rounds[inner] = below = _below(rng, which[inner], upper[inner], rounds[inner])
+        rounds[inner + 1] &= ~below
+    return rounds
 
 
-def _below(rng: np.random.Generator, dice: Ints, edges: Floats, tied: Bits) -> Bits:
+def _below(rng: np.random.Generator, which: Ints, edges: Floats, tied: Bits) -> Bits:
     """Whether each round's random number is below the edge: the first binary place that differs decides."""
-    used, die = np.unique(dice, return_inverse=True)
+    used, source = np.unique(which, return_inverse=True)
     remainder, leading = np.modf(edges * 2**PLACES)
     ones = -(leading.astype(np.uint64) >> np.arange(PLACES, dtype=np.uint64)[::-1, None] & 1)
     below = np.zeros_like(tied)
     for one in ones[..., None]:
-        differs = rng.bit_generator.random_raw((len(used), tied.shape[1])).take(die, axis=0)
+        differs = rng.bit_generator.random_raw((len(used), tied.shape[1])).take(source, axis=0)
         differs ^= one
         differs &= tied
         tied ^= differs
@@ -52,7 +52,7 @@ def _below(rng: np.random.Generator, dice: Ints, edges: Floats, tied: Bits) -> B
     marks = np.unpackbits(tied.take(words).view(np.uint8), bitorder="little").view(bool)
     ties = np.flatnonzero(marks)
     row, word = np.divmod(words[ties >> 6], tied.shape[1])
-    rounds = (die[row] * tied.shape[1] + word) * 64 + (ties & 63) + rng.integers(2**62)
+    rounds = (source[row] * tied.shape[1] + word) * 64 + (ties & 63) + rng.integers(2**62)
     marks[ties] = scramble(rounds.view(np.uint64)) < remainder[row] * 2.0**64
     below.ravel()[words] |= pack(marks[None])[0]
     return below

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints, offsets
-from mpe_core.model.dice import Dice
+from mpe_core.model.categorical import Categoricals
 from mpe_core.model.drawing import Drawing
 from mpe_core.scenario import checks
 from mpe_core.scenario.document import Scenario
@@ -22,8 +22,8 @@ class Model:
     position: Ints  # (O,) each outcome's index in its action's list in the document
 
     @cached_property
-    def dice(self) -> Dice:
-        return Dice(self.drawing.first_outcome, self.probability)
+    def transitions(self) -> Categoricals:
+        return Categoricals(self.drawing.first_outcome, self.probability)
 
 
 def build_model(scenario: Scenario) -> Model:

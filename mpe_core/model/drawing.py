@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpe_core.arrays import Bits, Bools, Floats, Ints, scramble
-from mpe_core.model.players import Players
+from mpe_core.model.policy_sampler import PolicySampler
 
 
 class Layer:
@@ -97,8 +97,8 @@ class Drawing:
         return [Layer(self, depth) for depth in range(self.horizon)]
 
     @cached_property
-    def players(self) -> Players:
-        return Players(self.policy, self.pair_state, self.first_state)
+    def policy_sampler(self) -> PolicySampler:
+        return PolicySampler(self.policy, self.pair_state, self.first_state)
 
     @cached_property
     def effects(self) -> tuple[Ints, Floats]:

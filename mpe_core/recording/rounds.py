@@ -16,7 +16,7 @@ from mpe_core import limits
 from mpe_core.arrays import Floats, Ints
 from mpe_core.intervals.returns import hoeffding_half_width
 from mpe_core.model.drawing import Drawing
-from mpe_core.model.players import ENDED
+from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.coupled import Step, chunk_sizes, coupled_steps
 from mpe_core.sampling.oracle import CUT, Oracle, Simulator
 from mpe_core.sampling.reaching import ReachingOracle
@@ -88,7 +88,9 @@ class _BilledOracle:
 
     def draw(self, pairs: Ints) -> Ints:
         outcomes = self._oracle.draw(pairs)
-        np.add.at(self.costs, pairs, self._oracle.burnt if isinstance(self._oracle, ReachingOracle) else 1)
+        np.add.at(
+            self.costs, pairs, self._oracle.episodes_spent if isinstance(self._oracle, ReachingOracle) else 1
+        )
         return outcomes
 
 
@@ -188,8 +190,8 @@ def separate_steps(drawing: Drawing, oracle: Oracle, rng: np.random.Generator, r
     states = np.zeros((drawing.n_policies, rounds), dtype=np.int64)
     successor, _ = drawing.effects
     for layer in drawing.layers:
-        uniforms = rng.random(states.shape) if drawing.players.tosses[layer.depth] else None
-        pairs = drawing.players.play(policies, states, uniforms)
+        uniforms = rng.random(states.shape) if drawing.policy_sampler.stochastic[layer.depth] else None
+        pairs = drawing.policy_sampler.play(policies, states, uniforms)
         going = pairs != ENDED
         if not going.any():
             return

@@ -11,7 +11,7 @@ import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints, offsets
 from mpe_core.model.drawing import Drawing, Layer
-from mpe_core.model.players import ENDED
+from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.bitwise import bitwise_totals
 from mpe_core.sampling.coupled import CHUNK, active_sets, add_rewards, chunk_sizes, coupled_steps
 from mpe_core.sampling.oracle import Simulator
@@ -38,7 +38,7 @@ def coupled_returns(
     If `averaged`, a column may be the mean of its rounds.
     """
     shape = (drawing.n_policies, 1)
-    columns = Columns(np.zeros(shape, dtype=np.int64), np.zeros(shape), np.array([rounds]))
+    columns = Columns(np.zeros(shape, dtype=np.intp), np.zeros(shape), np.array([rounds], dtype=np.int64))
     for layer in drawing.layers:
         counted = _worth_counting(drawing, layer, columns, COLUMN_IN_BITS if averaged else 1)
         if not counted.all():
@@ -68,7 +68,7 @@ def _one_by_one(
 
 def _sets(drawing: Drawing, layer: Layer, columns: Columns) -> tuple[Ints, Ints, Ints, Ints]:
     """Each active set's pair, column and number of outcomes, and each policy's set."""
-    played = drawing.players.play(np.arange(drawing.n_policies)[:, None], columns.states)
+    played = drawing.policy_sampler.play(np.arange(drawing.n_policies)[:, None], columns.states)
     pairs, keys, membership = active_sets(layer, played)
     return pairs, keys % len(columns.rounds), np.where(pairs == ENDED, 0, drawing.degree[pairs]), membership
 
@@ -76,7 +76,7 @@ def _sets(drawing: Drawing, layer: Layer, columns: Columns) -> tuple[Ints, Ints,
 def _worth_counting(drawing: Drawing, layer: Layer, columns: Columns, price: int) -> Bools:
     """Which columns to split, if a new column takes as long as `price` rounds played singly."""
     rounds = int(columns.rounds.sum())
-    if rounds * drawing.n_policies <= CHUNK // 4 or drawing.players.tosses[layer.depth]:
+    if rounds * drawing.n_policies <= CHUNK // 4 or drawing.policy_sampler.stochastic[layer.depth]:
         return np.zeros(len(columns.rounds), dtype=bool)
     _, column, degree, _ = _sets(drawing, layer, columns)
     ways = np.exp2(np.minimum(np.bincount(column, np.log2(np.maximum(degree, 1))), 100)).round()
@@ -90,27 +90,27 @@ def _split(drawing: Drawing, simulator: Simulator, layer: Layer, columns: Column
     """One layer's draws. A column's sets take turns, each splitting the column by a multinomial."""
     pairs, column, degree, membership = _sets(drawing, layer, columns)
     simulator.draw_counts(pairs[degree == 1], columns.rounds[column[degree == 1]])
-    tossed = np.flatnonzero(degree > 1)
-    tossed = tossed[np.argsort(column[tossed], kind="stable")]
-    per_column = np.bincount(column[tossed], minlength=len(columns.rounds))
+    branching = np.flatnonzero(degree > 1)
+    branching = branching[np.argsort(column[branching], kind="stable")]
+    per_column = np.bincount(column[branching], minlength=len(columns.rounds))
     first = offsets(per_column)
 
     origin, rounds = np.arange(len(columns.rounds)), columns.rounds
     turns = []
     for turn in range(per_column.max()):
         due, resting = np.flatnonzero(per_column[origin] > turn), np.flatnonzero(per_column[origin] <= turn)
-        row, drawn, times = simulator.draw_counts(pairs[tossed[first[origin[due]] + turn]], rounds[due])
+        row, drawn, times = simulator.draw_counts(pairs[branching[first[origin[due]] + turn]], rounds[due])
         parent = np.concatenate((due[row], resting))
         turns.append((parent, np.concatenate((drawn, resting))))
         origin, rounds = origin[parent], np.concatenate((times, rounds[resting]))
 
     outcomes = np.where(degree == 0, ENDED, drawing.first_outcome[pairs])[membership].take(origin, 1)
     if turns:
-        by_turn, line = np.empty((len(turns), len(origin)), dtype=np.int64), np.arange(len(origin))
+        by_turn, line = np.empty((len(turns), len(origin)), dtype=np.intp), np.arange(len(origin))
         for turn, (parent, drawn) in reversed(list(enumerate(turns))):
             by_turn[turn], line = drawn[line], parent[line]
         set_turn = np.full(len(pairs), -1)
-        set_turn[tossed] = np.arange(len(tossed)) - first[column[tossed]]
+        set_turn[branching] = np.arange(len(branching)) - first[column[branching]]
         own_turn = set_turn[membership].take(origin, 1)
         np.copyto(outcomes, np.take_along_axis(by_turn, own_turn, 0), where=own_turn >= 0)
     successor, reward = drawing.effects

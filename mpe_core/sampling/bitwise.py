@@ -13,7 +13,7 @@ from mpe_core.sampling.oracle import Simulator
 
 LEAST_ENTRIES = 2**16  # policies × rounds; fewer do not repay the set-up
 MOST_EFFORT = 300  # per policy and layer, in rows of flows; past this, paths are faster
-DIE_EFFORT = 8  # for each outcome that is rolled
+SAMPLING_EFFORT = 8  # for each outcome that is sampled
 CHUNK_WORDS = 2**17
 
 
@@ -31,7 +31,7 @@ def bitwise_totals(
     size = 64 * max(CHUNK_WORDS // max((stage.rows for stage in stages), default=1), 16)
     totals, ends, row = np.zeros(policies), np.cumsum(rounds), row.reshape(states.shape)
     for done in range(0, total, size):
-        now = np.arange(min(size, total - done))
+        now = np.arange(min(size, total - done), dtype=np.int64)
         marks = np.zeros((len(places), -(-len(now) // 64) * 64), dtype=bool)
         marks[row.take(np.searchsorted(ends, done + now, side="right"), axis=1), now] = True
         standing = bits.pack(marks[:going])
@@ -77,10 +77,10 @@ class _Stage:
         self.onward, arrival = np.unique(arrivals, return_inverse=True)
         self._arrivals = bits.Union(arrival, going)
         self.rows = len(outcomes)
-        self.effort = self.rows + DIE_EFFORT * int(first_row[-1] + np.count_nonzero(self._upper < 1))
+        self.effort = self.rows + SAMPLING_EFFORT * int(first_row[-1] + np.count_nonzero(self._upper < 1))
 
     def advance(self, simulator: Simulator, rng: np.random.Generator, standing: Bits, totals: Floats) -> Bits:
-        playing = bits.roll(rng, self._state, self._upper, standing.take(self._place, axis=0))
+        playing = bits.sample(rng, self._state, self._upper, standing.take(self._place, axis=0))
         flows = simulator.draw_bits(self._pairs, self._sets.of(playing)).take(self._outcome, axis=0)
         flows &= playing.take(self._play, axis=0)
         np.add.at(totals, self._payee, self._reward * bits.count(flows.take(self._paying, axis=0)))

@@ -23,7 +23,7 @@ class ControlVariate:
     floor: Floats  # (K,)
     ceiling: Floats
 
-    def steady(
+    def correct(
         self, drawing: Drawing, owners: Ints, pairs: Ints, returns: Floats, entries: Ints
     ) -> tuple[Ints, Floats]:
         """Each visit's outcome and addition, from its return so far and all the visits' tape entries."""
@@ -37,7 +37,7 @@ class ControlVariate:
         return entries.take(starts), (np.add.reduceat(y, starts) / draws - y.take(starts)) * safe
 
 
-def steadied_bounds(drawing: Drawing, guess: Floats) -> tuple[Floats, Floats]:
+def corrected_bounds(drawing: Drawing, guess: Floats) -> tuple[Floats, Floats]:
     """`worst` and `best`. The mean of Y may be as extreme as any outcome's, whichever is followed."""
     low, high = (
         np.concatenate(

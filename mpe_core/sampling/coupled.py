@@ -17,7 +17,7 @@ import numpy as np
 
 from mpe_core.arrays import Floats, Ints, distinct
 from mpe_core.model.drawing import Drawing, Layer
-from mpe_core.model.players import ENDED
+from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.oracle import Oracle
 
 # Policies × rounds in one chunk: small enough for the processor's cache, and for memory to stay flat.
@@ -41,7 +41,7 @@ def coupled_steps(
     resume: tuple[int, Ints] | None = None,
 ) -> Iterator[Step]:
     """The steps of `rounds` rounds, until every episode is over. `resume` is a layer and the states in it."""
-    depth, states = resume or (0, np.zeros((drawing.n_policies, rounds), dtype=np.int64))
+    depth, states = resume or (0, np.zeros((drawing.n_policies, rounds), dtype=np.intp))
     successor, _ = drawing.effects
     for layer in drawing.layers[depth:]:
         pairs = choose_pairs(drawing, layer, states, rng)
@@ -58,13 +58,13 @@ def coupled_steps(
 def choose_pairs(drawing: Drawing, layer: Layer, states: Ints, rng: np.random.Generator) -> Ints:
     """Stochastic policies in one state and round share a random number, so equal ones stay together."""
     policies = np.arange(drawing.n_policies)[:, None]
-    if not drawing.players.tosses[layer.depth]:
-        return drawing.players.play(policies, states)
+    if not drawing.policy_sampler.stochastic[layer.depth]:
+        return drawing.policy_sampler.play(policies, states)
     rounds = states.shape[1]
     width = layer.states.stop - layer.states.start
     places = np.minimum(states - layer.states.start, width) * rounds + np.arange(rounds)
     occupied, place = distinct(places, (width + 1) * rounds)
-    return drawing.players.play(policies, states, rng.random(len(occupied)).take(place))
+    return drawing.policy_sampler.play(policies, states, rng.random(len(occupied)).take(place))
 
 
 def active_sets(layer: Layer, pairs: Ints) -> tuple[Ints, Ints, Ints]:
@@ -74,7 +74,7 @@ def active_sets(layer: Layer, pairs: Ints) -> tuple[Ints, Ints, Ints]:
     """
     rounds = pairs.shape[1]
     below = layer.pairs.start - 1
-    keys = np.maximum(pairs, below)
+    keys = np.maximum(pairs, below, dtype=np.int64)
     keys *= rounds
     keys += np.arange(-below * rounds, (1 - below) * rounds)
     sets, membership = distinct(keys, (layer.pairs.stop - below) * rounds)

@@ -31,7 +31,7 @@ class Environment:
         if (self.__standing[states] < 0).any():
             raise RuntimeError("An episode can only step from the state where it stands.")
         self.meter.charge_steps(pairs, counts)
-        rows, outcomes, times = self.__model.dice.roll_counts(self.__rng, pairs, counts)
+        rows, outcomes, times = self.__model.transitions.sample_counts(self.__rng, pairs, counts)
         np.add.at(self.__standing, drawing.successor[outcomes], times)
         return rows, outcomes, times
 
@@ -51,7 +51,7 @@ class Seeker:
             np.arange(drawing.n_pairs), guide[drawing.pair_state]
         ]
         self.__chance = np.bincount(drawing.pair_state, along_guide).clip(1e-15, 1)[drawing.pair_state]
-        self.__dice = model.dice
+        self.__transitions = model.transitions
         self.__rng = rng
         self.__meter = meter
 
@@ -62,4 +62,4 @@ class Seeker:
         tries = np.minimum(tries, patience)
         self.__meter.charge_episodes(int(tries.sum()))
         self.__meter.charge_steps(pairs[reached])
-        return np.where(reached, self.__dice.roll(pairs, self.__rng.random(len(pairs))), CUT), tries
+        return np.where(reached, self.__transitions.sample(pairs, self.__rng.random(len(pairs))), CUT), tries

@@ -27,7 +27,7 @@ def episode_flow(
     drawing: Drawing, environment: Environment, rng: np.random.Generator, episodes: Ints
 ) -> Flow:
     """The flow of real, independent episodes."""
-    environment.reset(int(episodes.sum()))
+    environment.reset(int(episodes.sum(dtype=np.int64)))
     return flow(drawing, rng, episodes, lambda layer, visits: draw_each(layer, visits, environment.step))
 
 
@@ -52,11 +52,11 @@ def outcome_counts(layers: Flow) -> Ints:
 
 
 def _visits(drawing: Drawing, layer: Layer, rng: np.random.Generator, standing: Ints) -> Ints:
-    if not drawing.players.tosses[layer.depth]:
+    if not drawing.policy_sampler.stochastic[layer.depth]:
         return standing[layer.pair_state] * (drawing.policy[layer.pairs] > 0)
     states, policies = np.nonzero(standing[layer.states])
     states += layer.states.start
-    rows, pairs, times = drawing.players.play_counts(rng, policies, states, standing[states, policies])
+    rows, pairs, times = drawing.policy_sampler.play_counts(rng, policies, states, standing[states, policies])
     visits = np.zeros((len(layer.pair_state), drawing.n_policies), dtype=np.int64)
     np.add.at(visits, (pairs - layer.pairs.start, policies[rows]), times)
     return visits

@@ -38,7 +38,7 @@ class Meter:
 
     def charge_steps(self, pairs: Ints, counts: Ints | None = None) -> None:
         np.add.at(self.draws, pairs, 1 if counts is None else counts)
-        self.steps[self.phase] += len(pairs) if counts is None else int(counts.sum())
+        self.steps[self.phase] += len(pairs) if counts is None else int(counts.sum(dtype=np.int64))
         if self._on_charge:
             self._on_charge(self)
 
@@ -52,22 +52,22 @@ class Simulator:
 
     def __init__(self, model: Model, rng: np.random.Generator, meter: Meter | None = None) -> None:
         self.meter = meter or Meter(model.drawing.n_pairs)
-        self.__dice = model.dice
+        self.__transitions = model.transitions
         self.__rng = rng
 
     def draw(self, pairs: Ints) -> Ints:
         self.meter.charge_steps(pairs)
-        return self.__dice.roll(pairs, self.__rng.random(len(pairs)))
+        return self.__transitions.sample(pairs, self.__rng.random(len(pairs)))
 
     def draw_counts(self, pairs: Ints, counts: Ints) -> tuple[Ints, Ints, Ints]:
         """counts[i] draws from pairs[i], as rows of (i, outcome, times)."""
         self.meter.charge_steps(pairs, counts)
-        return self.__dice.roll_counts(self.__rng, pairs, counts)
+        return self.__transitions.sample_counts(self.__rng, pairs, counts)
 
     def draw_bits(self, pairs: Ints, rounds: Bits) -> Bits:
         """A draw from pairs[i] in each of rounds[i], as a row of rounds for each outcome of each pair."""
         self.meter.charge_steps(pairs, bits.count(rounds))
-        return self.__dice.roll_bits(self.__rng, pairs, rounds)
+        return self.__transitions.sample_bits(self.__rng, pairs, rounds)
 
     def tapes(self) -> Callable[[Ints, Ints, Ints], Ints]:
         """A fresh, endless tape of draws for each pair, as the function `read(pairs, starts, sizes)`.
@@ -85,6 +85,6 @@ class Simulator:
             self.meter.charge_steps(touched, length[touched] - before)
             noise = scramble(spans(origin[pairs] + starts, sizes).view(np.uint64))
             uniform = (noise >> np.uint64(11)).view(np.int64) * np.float64(2.0**-53)
-            return self.__dice.roll(np.repeat(pairs, sizes), uniform)
+            return self.__transitions.sample(np.repeat(pairs, sizes), uniform)
 
         return read

@@ -24,6 +24,7 @@ class Branches(NamedTuple):
 
 def roots(environment: Environment, episodes: Ints) -> Branches:
     """Start episodes[k] episodes of each policy k."""
+    episodes = episodes.astype(np.int64)
     environment.reset(int(episodes.sum()))
     policies = np.flatnonzero(episodes)
     return Branches(policies, np.zeros_like(policies), np.zeros(len(policies)), episodes[policies])
@@ -35,7 +36,7 @@ def grow(
     """One step of every branch whose episodes go on: the new branches, and the row that each came from."""
     going = np.flatnonzero(branches.states != drawing.end)
     policies, states, _, counts = branches.pick(going)
-    acting, pairs, counts = drawing.players.play_counts(rng, policies, states, counts)
+    acting, pairs, counts = drawing.policy_sampler.play_counts(rng, policies, states, counts)
     rows, outcomes, counts = environment.step(pairs, counts)
     parents = going[acting[rows]]
     returns = branches.returns[parents] + drawing.reward[outcomes]

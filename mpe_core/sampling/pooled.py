@@ -48,14 +48,14 @@ class TapeReaders:
         simulator: Simulator,
         rng: np.random.Generator,
         free: Bools | None = None,
-        steadying: ControlVariate | None = None,
+        control_variate: ControlVariate | None = None,
     ) -> None:
         self._drawing = drawing
         self._rng = rng
         self._read = simulator.tapes()
         self._place = np.zeros(drawing.policy.size, dtype=np.int64)
         self._free = np.zeros(drawing.policy.size, dtype=bool) if free is None else free.ravel()
-        self._steadying = steadying
+        self._control_variate = control_variate
 
     def returns(self, policies: Ints, rounds: int) -> Iterator[tuple[Ints, int, Floats]]:
         """Each policy's next returns, in blocks: some policies, the first round, and (policies, rounds)."""
@@ -70,9 +70,11 @@ class TapeReaders:
         returns = np.zeros(len(owners))
         episodes, states = np.arange(len(owners)), np.zeros_like(owners)
         for layer in drawing.layers:
-            uniforms = self._rng.random(len(owners)) if drawing.players.tosses[layer.depth] else None
+            uniforms = (
+                self._rng.random(len(owners)) if drawing.policy_sampler.stochastic[layer.depth] else None
+            )
             outcomes = self._step(
-                layer, owners, drawing.players.play(owners, states, uniforms), returns, episodes
+                layer, owners, drawing.policy_sampler.play(owners, states, uniforms), returns, episodes
             )
             if layer.pays:
                 returns[episodes] += drawing.reward.take(outcomes)
@@ -96,13 +98,13 @@ class TapeReaders:
         if (free := self._free[readers]).any():
             outcomes = self._drawing.first_outcome.take(pairs)
             readers, sizes, order = readers[~free], sizes[~free], order[spans(starts[~free], sizes[~free])]
-        if self._steadying:
-            sizes *= self._steadying.draws.take(readers)
+        if self._control_variate:
+            sizes *= self._control_variate.draws.take(readers)
         entries = self._read(readers // width, self._place[readers], sizes)
         self._place[readers] += sizes
-        if self._steadying and len(entries) > len(order):
+        if self._control_variate and len(entries) > len(order):
             who = episodes.take(order)
-            entries, added = self._steadying.steady(
+            entries, added = self._control_variate.correct(
                 self._drawing, owners.take(order), pairs.take(order), returns.take(who), entries
             )
             returns[who] += added

@@ -29,7 +29,7 @@ class ReachingOracle:
     def __init__(self, drawing: Drawing, environment: Environment, routes: Routes, patience: Ints) -> None:
         self.routes = routes
         self.patience = patience
-        self.burnt = np.zeros(0, dtype=np.int64)
+        self.episodes_spent = np.zeros(0, dtype=np.int64)
         """The episodes spent on each pair of the latest call."""
         self._pair_state = drawing.pair_state
         self._seeker = environment.seeker(routes.policies, routes.guide)
@@ -37,6 +37,8 @@ class ReachingOracle:
     def draw(self, pairs: Ints) -> Ints:
         states = self._pair_state[pairs]
         inside = self.routes.guide[states] >= 0
-        outcomes, self.burnt = np.full(len(pairs), CUT), np.zeros_like(pairs)
-        outcomes[inside], self.burnt[inside] = self._seeker.seek(pairs[inside], self.patience[states[inside]])
+        outcomes, self.episodes_spent = np.full(len(pairs), CUT), np.zeros(len(pairs), dtype=np.int64)
+        outcomes[inside], self.episodes_spent[inside] = self._seeker.seek(
+            pairs[inside], self.patience[states[inside]]
+        )
         return outcomes

@@ -11,7 +11,7 @@ import numpy as np
 from mpe_core.arrays import Floats
 from mpe_core.model.build import Model
 from mpe_core.model.drawing import Drawing
-from mpe_core.model.players import ENDED
+from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.coupled import active_sets, chunk_sizes, coupled_steps
 from mpe_core.sampling.oracle import Simulator
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mpe_core.intervals.deadline import DeadlineBets, log_growth
-from mpe_core.intervals.ledger import MOST_AT_RISK
+from mpe_core.intervals.predictable import MOST_AT_RISK
 from tests.reference.laws import assert_rate_at_least
 
 

@@ -19,7 +19,7 @@ def test_each_rolled_round_gets_one_face_with_its_probability(chances):
     rng, sides = np.random.default_rng(0), len(chances)
     rolled = rng.random((1, 64 * 20_000)) < 0.8
     upper = bits.upper_edges(np.array(chances), np.array([sides]))
-    faces = bits.roll(rng, np.zeros(sides, dtype=int), upper, bits.pack(rolled).repeat(sides, axis=0))
+    faces = bits.sample(rng, np.zeros(sides, dtype=int), upper, bits.pack(rolled).repeat(sides, axis=0))
     assert np.array_equal(unpacked(faces).sum(axis=0), rolled[0])
     assert_law(Counter(dict(enumerate(bits.count(faces).tolist()))), dict(enumerate(chances)))
 
@@ -33,7 +33,7 @@ def test_each_rolled_round_gets_one_face_with_its_probability(chances):
 )
 def test_dice_with_one_number_share_it_and_others_are_independent(dice, law):
     everywhere = bits.pack(np.ones((4, 64 * 10_000), dtype=bool))
-    faces = bits.roll(np.random.default_rng(0), np.array(dice), np.array([0.3, 1, 0.3005, 1]), everywhere)
+    faces = bits.sample(np.random.default_rng(0), np.array(dice), np.array([0.3, 1, 0.3005, 1]), everywhere)
     first, second = unpacked(faces)[::2]
     assert_law(Counter({(a, b): np.sum((first == a) & (second == b)) for a in (0, 1) for b in (0, 1)}), law)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mpe_core import exact, load
-from mpe_core.model.players import ENDED
+from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.arrangements import coupled_returns
 from mpe_core.sampling.coupled import coupled_steps
 from mpe_core.sampling.oracle import Simulator

@@ -8,7 +8,7 @@ import pytest
 
 import mpe_core
 from mpe_core.errors import InputError
-from mpe_core.lab.ablation import ladder
+from mpe_core.lab.ablation import ablation
 from mpe_core.lab.curves import width_curves
 from mpe_core.lab.sweep import ExampleParameter, sweep
 from mpe_core.methods import METHODS
@@ -69,7 +69,7 @@ def test_only_a_crowd_sends_work_away():
         ),
         Call(mpe_core.compare, {"accuracy": 0.2, "access": "episodes"}),
         Call(mpe_core.rank, {"accuracy": 0.1, "seed": 4}),
-        Call(ladder, {"accuracy": 0.1}),
+        Call(ablation, {"accuracy": 0.1}),
         Call(width_curves, {"budget": 2000}),
         Call(sweep, {"knob": ExampleParameter("K"), "values": (2, 3), "budget": 2000}),
     ],

@@ -1,7 +1,6 @@
 """The law of the number of heads in n tosses."""
 
 import numpy as np
-from scipy.special import bdtr, betaincinv
 
 from mpe_core.arrays import Floats, Ints
 
@@ -13,12 +12,27 @@ def law(tosses: int, chance: float) -> tuple[Ints, Floats]:
     mean = tosses * chance
     reach = _DEVIATIONS * (np.sqrt(mean * (1 - chance)) + 1)
     heads = np.arange(max(int(mean - reach), 0), min(int(mean + reach), tosses) + 1)
-    return heads, np.diff(bdtr(heads, tosses, chance), prepend=0)
+    return heads, _masses(heads, tosses, np.array([chance]))[0]
 
 
 def clopper_pearson(heads: Ints, tosses: int, alpha: float) -> tuple[Floats, Floats]:
     """The chances that put so many heads in neither tail of mass α/2. It misses at most α of the time."""
-    counts, place = np.unique(heads, return_inverse=True)
-    low = np.where(counts > 0, betaincinv(counts, tosses - counts + 1, alpha / 2), 0)
-    high = np.where(counts < tosses, betaincinv(counts + 1, tosses - counts, 1 - alpha / 2), 1)
-    return low[place].reshape(heads.shape), high[place].reshape(heads.shape)
+    # The upper end for the heads is one minus the lower end for the tails.
+    counts, place = np.unique([heads, tosses - heads], return_inverse=True)
+    every, some = np.arange(tosses + 1), np.maximum(counts, 1)
+    low = (some - 0.5) / tosses
+    for _ in range(12):  # Newton's method. The tail's logarithm is concave in the chance's.
+        mass = _masses(every, tosses, low)
+        tail = mass.sum(axis=1, where=every >= some[:, None])
+        low *= (alpha / 2 / tail) ** (tail / (some * mass[np.arange(len(some)), some]))
+    for_heads, for_tails = (low * (counts > 0))[place].reshape(2, *heads.shape)
+    return for_heads, 1 - for_tails
+
+
+def _masses(heads: Ints, tosses: int, chances: Floats) -> Floats:
+    """A row for each chance. The consecutive `heads` must hold all but a negligible part of the mass."""
+    log_ways = np.append(0, np.cumsum(np.log((tosses - heads[:-1]) / heads[1:])))
+    log_odds = np.log(np.maximum(chances, 1e-300)) - np.log(np.maximum(1 - chances, 1e-300))
+    log_mass = log_ways + np.outer(log_odds, heads - heads[0])
+    mass = np.exp(log_mass - log_mass.max(axis=1, keepdims=True))
+    return mass / mass.sum(axis=1, keepdims=True)

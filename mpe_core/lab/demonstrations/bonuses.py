@@ -17,5 +17,5 @@ def parts_of_the_error(truth: Truth, episodes: int, seed: int = 0) -> tuple[Floa
     model = EmpiricalModel(drawing, outcome_counts(flow)[None], episodes)
     onward = drawing.reward + truth.state_values[drawing.successor, 0]
     surprise = np.bincount(drawing.outcome_pair, (model.probability - truth.model.probability) * onward)
-    weight = model.stake[:, 0] * np.sqrt(model.per_draw)
+    weight = model.sensitivity[:, 0] * np.sqrt(model.per_draw)
     return model.occupancy[:, 0] * surprise, bonus(model, DELTA).half_width[0] * weight / weight.sum()

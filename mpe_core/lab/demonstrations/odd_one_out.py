@@ -7,7 +7,6 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr
 
 from mpe_core.arrays import Floats, Ints
 from mpe_core.examples.figures import lemma_7
@@ -37,9 +36,12 @@ def exact_error(tosses: Tosses, gap: float) -> float:
 def best_chance(tosses: Tosses, gap: float) -> float:
     """How often the best rule, the majority, guesses the sign if both are equally likely."""
     counts, mass = tosses
-    # A tie is half right, so an even number of tosses is worth no more than one fewer.
-    odd = np.maximum(counts - 1 + counts % 2, 1)
-    return float(mass @ np.where(counts > 0, bdtr(odd // 2, odd, 0.5 - abs(gap)), 0.5))
+    # From 2j − 1 tosses to 2j + 1, the majority gains |gap|·C(2j, j)·(¼ − gap²)^j. A tie is half right, so
+    # an even number of tosses is worth no more than one fewer.
+    terms = (counts + 1) // 2
+    j = np.arange(1, terms.max() + 1)
+    gains = abs(gap) * np.cumprod(np.append(1, (4 - 2 / j) * (0.25 - gap**2)))
+    return float(0.5 + mass @ np.append(0, np.cumsum(gains))[terms])
 
 
 def episodes_to_tell(K: int, gap: float, chance: float) -> int:

@@ -17,7 +17,7 @@ from mpe_core.arrays import Floats
 MOST_AT_RISK = 0.95
 
 
-class Ledger:
+class PredictableBets:
     """The best lower bound so far for each of an array of means, starting from what is sure."""
 
     def __init__(self, least: Floats, alpha: Floats | float) -> None:

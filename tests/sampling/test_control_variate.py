@@ -4,21 +4,21 @@ import numpy as np
 import pytest
 
 from mpe_core import exact
-from mpe_core.sampling.control_variate import ControlVariate, steadied_bounds
+from mpe_core.sampling.control_variate import ControlVariate, corrected_bounds
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import TapeReaders
 from tests.reference.laws import assert_mean
 from tests.reference.scenarios import crossroads, small_random
 
 
-def steadying(drawing, guess, draws, room):
-    bounds = steadied_bounds(drawing, guess)
+def control_variate(drawing, guess, draws, room):
+    bounds = corrected_bounds(drawing, guess)
     return ControlVariate(draws, guess, *bounds, drawing.low - room, drawing.high + room)
 
 
 def returns(truth, plan, batches):
     rng, policies = np.random.default_rng(0), np.arange(truth.drawing.n_policies)
-    readers = TapeReaders(truth.drawing, Simulator(truth.model, rng), rng, steadying=plan)
+    readers = TapeReaders(truth.drawing, Simulator(truth.model, rng), rng, control_variate=plan)
     return np.hstack([block for size in batches for _, _, block in readers.returns(policies, size)])
 
 
@@ -27,7 +27,7 @@ def returns(truth, plan, batches):
 def test_a_bad_guess_leaves_returns_unbiased_and_in_their_range(scenario, room):
     truth, rng = exact(scenario), np.random.default_rng(1)
     guess = truth.state_values + rng.normal(size=truth.state_values.shape)
-    plan = steadying(truth.drawing, guess, rng.integers(1, 5, size=truth.drawing.policy.shape), room)
+    plan = control_variate(truth.drawing, guess, rng.integers(1, 5, size=truth.drawing.policy.shape), room)
     sample = returns(truth, plan, [8000] * 4).T
     assert_mean(sample, truth.values)
     assert (plan.floor - 1e-12 <= sample).all()
@@ -36,7 +36,7 @@ def test_a_bad_guess_leaves_returns_unbiased_and_in_their_range(scenario, room):
 
 def test_with_the_true_values_m_draws_divide_the_variance_by_m():
     truth = exact(crossroads(stochastic=False))
-    plan = steadying(truth.drawing, truth.state_values, np.full(truth.drawing.policy.shape, 4), 100)
+    plan = control_variate(truth.drawing, truth.state_values, np.full(truth.drawing.policy.shape, 4), 100)
     errors = returns(truth, plan, [8000]).T - truth.values
     assert_mean(errors**2, truth.return_variance / 4)
     assert np.array_equal(returns(truth, plan, [100]), returns(truth, plan, [1, 60, 39]))
