@@ -49,8 +49,8 @@ class Visitor:
         """Open a page cold, with this scenario in the browser's autosave."""
         await self.visit(address)
         self._scenario = scenario
-        stored = {"version": 1, "drawing": "benchmark", "code": link.pack(scenario)}
-        await self._tell_keeper("hello", {**json.loads(self._find("keeper").json), "stored": stored})
+        record = {"version": 1, "drawing": "benchmark", "code": link.pack(scenario)}
+        await self._tell_autosave("hello", {**json.loads(self._find("autosave").json), "record": record})
 
     async def visit(self, address: str) -> None:
         self.page, _, self._query = address.partition("?")
@@ -59,7 +59,7 @@ class Visitor:
     async def open(self, scenario: Scenario) -> None:
         """Put a link in the address bar."""
         self._scenario = scenario
-        await self._tell_keeper("link", link.MARK + link.pack(scenario))
+        await self._tell_autosave("link", link.MARK + link.pack(scenario))
 
     async def use_a_control(self, rng: random.Random) -> None:
         """Edit the drawing or a policy, type a seed, or move a slider a little, as the page allows."""
@@ -107,16 +107,16 @@ class Visitor:
         if self.page == "policies":
             policy = rng.choice(list(self._scenario.policies))
             edit = {"kind": "AddPolicy", "name": f"copy {rng.random()}", "like": policy}
-        courier = self._find("courier")
-        told = json.loads(courier.json)
+        queue = self._find("edit-queue")
+        told = json.loads(queue.json)
         before = told["receipts"][-1]
         batch = {"token": told["token"], "edits": [[before["ack"] + 1, edit]]}
-        await self._run(WidgetState(id=courier.id, json_value=json.dumps({"batch": batch})))
-        after = json.loads(self._find("courier").json)["receipts"][-1]
+        await self._run(WidgetState(id=queue.id, json_value=json.dumps({"batch": batch})))
+        after = json.loads(self._find("edit-queue").json)["receipts"][-1]
         assert after["digest"] != before["digest"], f"{edit} was not made."
 
-    async def _tell_keeper(self, event: str, value: Any) -> None:
-        trigger = f"$$STREAMLIT_INTERNAL_KEY_{self._find('keeper').id}__events"
+    async def _tell_autosave(self, event: str, value: Any) -> None:
+        trigger = f"$$STREAMLIT_INTERNAL_KEY_{self._find('autosave').id}__events"
         await self._run(
             WidgetState(id=trigger, json_trigger_value=json.dumps([{"event": event, "value": value}]))
         )

@@ -52,7 +52,7 @@ def common_data(scenario: Scenario, found: Sequence[Problem]) -> dict[str, Any]:
         "token": inbox.token,
         "ack": inbox.acknowledged,
         "notice": inbox.notice,
-        "drawing": session.work().now.drawing,
+        "drawing": session.history().now.drawing,
         "sought": edit_queue.focus().sought,
         "canUndo": session.can_undo(),
         "canRedo": session.can_redo(),

@@ -1,6 +1,6 @@
 """Receives the browser's edits. They are numbered, and sent again until they are acknowledged.
 
-Every page mounts the courier, so edits still on their way when the user leaves Draw arrive anyway.
+Every page mounts the sender, so edits still on their way when the user leaves Draw arrive anyway.
 """
 
 import secrets
@@ -18,9 +18,9 @@ from mpe_ui import text
 from mpe_ui.editor.focus import Focus
 from mpe_ui.server import components, navigation
 from mpe_ui.state import session
-from mpe_ui.state.work import Work
+from mpe_ui.state.history import History
 
-KEY = "courier"
+KEY = "edit-queue"
 # The browser sends at most as many at a time.
 MOST_IN_BATCH = 200
 # The autosave may lag behind the acknowledgements by this many versions.
@@ -45,7 +45,7 @@ class Inbox:
     receipts: list[dict[str, Any]] = field(default_factory=list)
     lock: Lock = field(default_factory=Lock)
 
-    def receive(self, work: Work, raw: Any) -> list[str]:
+    def receive(self, history: History, raw: Any) -> list[str]:
         """Apply the edits that are new, in order. Returns the reasons for any that were refused."""
         try:
             batch = msgspec.convert(raw, Batch)
@@ -57,50 +57,50 @@ class Inbox:
                 if number > self.acknowledged:
                     self.acknowledged = number
                     try:
-                        notes.append(self._obey(work, message))
+                        notes.append(self._obey(history, message))
                     except InputError as error:
                         refusals.append(str(error))
             if said := refusals or [note for note in notes if note][-1:]:
                 self.say(" ".join(said[-3:]), refused=bool(refusals))
         return refusals
 
-    def receipts_for(self, work: Work) -> list[dict[str, Any]]:
+    def receipts_for(self, history: History) -> list[dict[str, Any]]:
         """The latest versions, each with the last edit in it. All are sent each time: the browser may never
         see one run's receipt, and still save that run's version."""
         with self.lock:
             receipt = {
                 "ack": self.acknowledged,
-                "drawing": work.now.drawing,
-                "digest": work.scenario.digest[:16],
+                "drawing": history.now.drawing,
+                "digest": history.scenario.digest[:16],
             }
             if receipt not in self.receipts[-1:]:
                 self.receipts = [*self.receipts[1 - RECEIPTS_KEPT :], receipt]
             return self.receipts
 
-    def focus_on(self, work: Work) -> Focus:
+    def focus_on(self, history: History) -> Focus:
         """Another drawing is looked at from its beginning."""
-        if self.drawing != work.now.drawing:
-            self.drawing, self.focus = work.now.drawing, Focus()
+        if self.drawing != history.now.drawing:
+            self.drawing, self.focus = history.now.drawing, Focus()
         return self.focus
 
     def say(self, words: str, *, refused: bool = False) -> None:
         self.notice = {"number": self.notice["number"] + 1, "text": words, "refused": refused}
 
-    def _obey(self, work: Work, message: Any) -> str:
+    def _obey(self, history: History, message: Any) -> str:
         match message:
             case {"kind": "Undo"}:
-                work.undo()
+                history.undo()
             case {"kind": "Redo"}:
-                work.redo()
+                history.redo()
             case {"kind": "Pick", "policy": str(policy)}:
-                self.focus_on(work).policy = policy
+                self.focus_on(history).policy = policy
             case {"kind": "Look", "layer": int(layer), "row": int(row)}:
-                self.focus_on(work).window = layer, row
+                self.focus_on(history).window = layer, row
             case {"kind": "Find", "text": str(typed)}:
-                self.focus_on(work).seek(work.scenario, typed)
+                self.focus_on(history).seek(history.scenario, typed)
             case _:
-                change = apply(work.scenario, read_edit(message))
-                work.commit(change.scenario)
+                change = apply(history.scenario, read_edit(message))
+                history.commit(change.scenario)
                 return change.note
         return ""
 
@@ -110,13 +110,13 @@ def inbox() -> Inbox:
 
 
 def focus() -> Focus:
-    return inbox().focus_on(session.work())
+    return inbox().focus_on(session.history())
 
 
 def deliver() -> None:
     """Apply what the browser has sent, and acknowledge it."""
     refusals, box = _collect(), inbox()
-    data = {"token": box.token, "receipts": box.receipts_for(session.work())}
+    data = {"token": box.token, "receipts": box.receipts_for(session.history())}
     components.mount("editor/edit_sender.js", key=KEY, data=data, on_batch_change=lambda: None)
     if refusals and navigation.current_page() not in ("draw", "policies"):
         st.toast(text.markdown(f"An edit was not made. {refusals[-1]}"))
@@ -125,15 +125,15 @@ def deliver() -> None:
 def submit(edit: Edit) -> None:
     """Make an edit from a widget's callback, after those that the browser sent before it."""
     _collect()
-    box, work = inbox(), session.work()
+    box, history = inbox(), session.history()
     try:
-        change = apply(work.scenario, edit)
+        change = apply(history.scenario, edit)
     except InputError as error:
         box.say(str(error), refused=True)
     else:
-        work.commit(change.scenario)
+        history.commit(change.scenario)
         box.say(change.note)
 
 
 def _collect() -> list[str]:
-    return inbox().receive(session.work(), st.session_state.get(KEY, {}).get("batch"))
+    return inbox().receive(session.history(), st.session_state.get(KEY, {}).get("batch"))

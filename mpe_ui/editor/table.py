@@ -85,7 +85,7 @@ def _choose_page(scenario: Scenario, pages: list[list[str]]) -> int:
 
 
 def _take(sitting: _Sitting) -> None:
-    changes, work = st.session_state[sitting.key], session.work()
+    changes, history = st.session_state[sitting.key], session.history()
     edited = {int(place): cells for place, cells in changes["edited_rows"].items()}
     deleted = set(changes["deleted_rows"])
     first = enumerate(rows_of(sitting.start, sitting.states))
@@ -97,8 +97,8 @@ def _take(sitting: _Sitting) -> None:
         sitting.fault = str(error)
         return
     new = change.scenario
-    work.commit(replace(work.scenario, layers=new.layers, policies=new.policies, view=new.view))
-    sitting.latest, sitting.note, sitting.fault = work.scenario, change.note, ""
+    history.commit(replace(history.scenario, layers=new.layers, policies=new.policies, view=new.view))
+    sitting.latest, sitting.note, sitting.fault = history.scenario, change.note, ""
 
 
 def _revised(row: Row, cells: dict[str, Any]) -> Row:

@@ -12,8 +12,8 @@ from mpe_ui.editor import edit_queue
 from mpe_ui.homework.banner import show_banner
 from mpe_ui.server import navigation
 from mpe_ui.shell import notice, opening, toolbar
-from mpe_ui.state import autosave, session
-from mpe_ui.state.work import Work
+from mpe_ui.state import autosave, session, stored
+from mpe_ui.state.history import History
 
 FIRST_EXAMPLE = "recommender"
 
@@ -25,7 +25,7 @@ def begin() -> None:
     st.logo(_picture("shell/icon.svg"), size="large")
     if hello := autosave.answer():
         _arrive(hello)
-    if "work" not in st.session_state:
+    if "history" not in st.session_state:
         _dress()
         autosave.ask()
         st.stop()
@@ -70,14 +70,15 @@ def _arrive(hello: autosave.Hello) -> None:
     A run can be interrupted at any line, so the answer is forgotten last and the next run starts over.
     """
     st.session_state["projector"] = st.query_params.get("projector", str(int(hello.projector))) == "1"
-    work, fault = Work(first_example()), None
+    history, fault = History(first_example()), None
     try:
-        if hello.stored is not None:
-            stored = autosave.read(hello.stored)
-            work = Work(stored.scenario, stored.drawing)
+        if hello.record is not None:
+            version = autosave.read(hello.record)
+            history = History(version.scenario, version.drawing)
     except InputError as error:
         fault = str(error)
-    st.session_state["work"] = work
+    stored.restore(hello.values)
+    st.session_state["history"] = history
     if hello.link:
         opening.open_link(hello.link)
     elif hello.example is not None:

@@ -36,7 +36,7 @@ def show(page: str) -> None:
     notice: Notice | None = st.session_state.get("notice")
     if notice is None:
         return
-    moment = (page, len(session.work().past))
+    moment = (page, len(session.history().past))
     notice.moment = notice.moment or moment
     if notice.moment != moment or (notice.repairable and page in SELF_CHECKING):
         clear()

@@ -15,8 +15,8 @@ from mpe_core.lab.numerals import counted
 from mpe_core.scenario import link
 from mpe_core.scenario.document import Scenario
 from mpe_ui.server import components
-from mpe_ui.state import origin, session
-from mpe_ui.state.work import Version, new_name
+from mpe_ui.state import origin, session, stored
+from mpe_ui.state.history import Version, new_name
 
 RECORD_VERSION = 1
 
@@ -33,7 +33,8 @@ class Hello(msgspec.Struct):
     """The browser's answer: the work that it holds, and what its address asks to open."""
 
     question: str
-    stored: Any = None
+    record: Any = None
+    values: dict[str, str] = {}
     link: str | None = None
     example: str | None = None
     projector: bool = False
@@ -41,7 +42,7 @@ class Hello(msgspec.Struct):
 
 def ask() -> None:
     """Ask the browser for its work. The answer comes in a later run."""
-    _keeper({"question": st.session_state.setdefault("question", new_name())}, on_link=lambda _: None)
+    _mount({"question": st.session_state.setdefault("question", new_name())}, on_link=lambda _: None)
 
 
 def answer() -> Hello | None:
@@ -54,13 +55,13 @@ def forget_answer() -> None:
     st.session_state.pop("hello", None)
 
 
-def read(stored: Any) -> Version:
+def read(raw: Any) -> Version:
     """The drawing in a stored record."""
-    version = stored.get("version") if isinstance(stored, dict) else None
+    version = raw.get("version") if isinstance(raw, dict) else None
     if isinstance(version, int) and version > RECORD_VERSION:
         raise InputError("It was saved by a newer MPE Lab, which is needed to open it.")
     try:
-        record = msgspec.convert(stored, Record)
+        record = msgspec.convert(raw, Record)
         return Version(link.unpack(record.code), record.drawing)
     except (msgspec.ValidationError, InputError):
         raise InputError("The browser's copy is damaged, or was saved by a newer MPE Lab.") from None
@@ -71,15 +72,16 @@ def save(on_link: Callable[[str], None]) -> None:
 
     An unchanged scenario makes the same message, which Streamlit does not send a second time.
     """
-    _keeper({**_delivery(), "projector": session.projector()}, on_link)
+    values = list(stored.changes().items())
+    _mount({**_packed(), "values": values, "projector": session.projector()}, on_link)
 
 
 def code() -> str:
     """The open scenario, packed as in a link."""
-    delivery = _delivery()
-    if "refusal" in delivery:
-        raise InputError(delivery["refusal"])
-    return delivery["parcels"][-1]["code"]
+    message = _packed()
+    if "refusal" in message:
+        raise InputError(message["refusal"])
+    return message["records"][-1]["code"]
 
 
 def summary(scenario: Scenario) -> str:
@@ -87,15 +89,15 @@ def summary(scenario: Scenario) -> str:
     return f"{counted(states, 'state')}, {counted(policies, 'policy', 'policies')}"
 
 
-def _keeper(data: dict[str, Any], on_link: Callable[[str], None]) -> None:
+def _mount(data: dict[str, Any], on_link: Callable[[str], None]) -> None:
     components.mount(
         "shell/autosave.js",
         "shell/autosave.css",
-        key="keeper",
+        key="autosave",
         data=data,
         width="content",
-        on_hello_change=components.on_trigger("keeper", "hello", _hear),
-        on_link_change=components.on_trigger("keeper", "link", on_link),
+        on_hello_change=components.on_trigger("autosave", "hello", _hear),
+        on_link_change=components.on_trigger("autosave", "link", on_link),
     )
 
 
@@ -106,23 +108,23 @@ def _hear(value: Any) -> None:
         st.session_state["hello"] = hello
 
 
-def _delivery() -> dict[str, Any]:
-    work = session.work()
-    packed, delivery = st.session_state.get("autosave", (None, {}))
-    if packed is not work.now:
-        versions = [work.now]
+def _packed() -> dict[str, Any]:
+    history = session.history()
+    packed, message = st.session_state.get("autosave", (None, {}))
+    if packed is not history.now:
+        versions = [history.now]
         # A drawing can be edited and left within one run. Its last edits are saved all the same.
-        if packed and work.left and work.left is not packed and work.left.drawing == packed.drawing:
-            versions.insert(0, work.left)
+        if packed and history.left and history.left is not packed and history.left.drawing == packed.drawing:
+            versions.insert(0, history.left)
         try:
-            delivery = {"parcels": [_parcel(version) for version in versions]}
+            message = {"records": [_record(version) for version in versions]}
         except InputError as error:
-            delivery = {"refusal": str(error)}
-        st.session_state["autosave"] = (work.now, delivery)
-    return delivery
+            message = {"refusal": str(error)}
+        st.session_state["autosave"] = (history.now, message)
+    return message
 
 
-def _parcel(version: Version) -> dict[str, Any]:
+def _record(version: Version) -> dict[str, Any]:
     scenario = version.scenario
     return {
         "version": RECORD_VERSION,

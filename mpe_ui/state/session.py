@@ -14,49 +14,49 @@ from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui import text
 from mpe_ui.server import navigation
-from mpe_ui.state.work import Work
+from mpe_ui.state.history import History
 
 T = TypeVar("T")
 
 
-def work() -> Work:
-    return st.session_state["work"]
+def history() -> History:
+    return st.session_state["history"]
 
 
 def user() -> int:
     """Tells this session from the others."""
-    return id(st.session_state.get("work"))
+    return id(st.session_state.get("history"))
 
 
 def current() -> Scenario:
     """The open scenario, finished or not."""
-    return work().scenario
+    return history().scenario
 
 
 def commit(scenario: Scenario) -> None:
     """Make an edit that can be undone."""
-    work().commit(scenario)
+    history().commit(scenario)
 
 
 def open_scenario(scenario: Scenario) -> None:
     """Open another scenario. This can be undone, and the one before stays among the recent ones."""
-    work().open(scenario)
+    history().open(scenario)
 
 
 def undo() -> None:
-    work().undo()
+    history().undo()
 
 
 def redo() -> None:
-    work().redo()
+    history().redo()
 
 
 def can_undo() -> bool:
-    return bool(work().past)
+    return bool(history().past)
 
 
 def can_redo() -> bool:
-    return bool(work().future)
+    return bool(history().future)
 
 
 def finished() -> Scenario:
@@ -116,7 +116,7 @@ def setting(
 
 def adjust(**changes: Any) -> None:
     """Change settings. They travel with files, links and the autosave, and are no step to undo."""
-    work().adjust(changes)
+    history().adjust(changes)
 
 
 def bound(
@@ -136,6 +136,6 @@ def bound(
     def keep() -> None:
         # A segmented control answers None when its choice is clicked again. The choice then stays.
         if st.session_state[key] is not None:
-            work().adjust({name: st.session_state[key]})
+            history().adjust({name: st.session_state[key]})
 
     return {"key": key, "on_change": keep}

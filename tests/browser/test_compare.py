@@ -76,7 +76,7 @@ def test_a_cold_address_shows_the_verdict_and_a_reload_keeps_the_controls(page, 
     assert page.get_by_test_id("stPlotlyChart").first.bounding_box() == top
     after = verdict(page).locator("strong").inner_text()
     assert after not in before
-    expect(page.locator(".st-key-keeper")).to_contain_text("Saved")
+    expect(page.locator(".st-key-autosave")).to_contain_text("Saved")
     page.reload()
     expect(verdict(page)).to_contain_text(after)
 

@@ -18,7 +18,7 @@ from mpe_ui.command import main
 from mpe_ui.compare import exports
 from mpe_ui.compare.views import VIEWS
 from mpe_ui.server import jobs
-from mpe_ui.state.work import Work
+from mpe_ui.state.history import History
 from tests.reference.scenarios import arrow, coins, constant_returns, crossroads, scenario_of
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")
@@ -42,7 +42,7 @@ QUICK = {"runs": 10, "accuracy": 0.1, "tolerance": 0.1}
 
 def visit(scenario, menu=None, **settings):
     app = AppTest.from_file(str(Path(__file__).parents[2] / "app.py"), default_timeout=120)
-    app.session_state["work"] = Work(replace(scenario, settings={**scenario.settings, **settings}))
+    app.session_state["history"] = History(replace(scenario, settings={**scenario.settings, **settings}))
     if menu:
         app.session_state[f"{menu}-menu"] = True
     return again(app.switch_page("pages/compare.py"))
@@ -171,10 +171,11 @@ def test_no_method_and_an_unfinished_drawing_each_get_a_message():
 
 def test_a_pin_keeps_its_scenario_and_the_budget_stays_put():
     app = again(visit(LEMMA_7).button(key="pin").click())
-    work, budget = app.session_state["work"], app.select_slider[0].value
-    work.open(
+    history, budget = app.session_state["history"], app.select_slider[0].value
+    history.open(
         replace(
-            mpe_core.load("lemma-7:K=1024"), settings=work.scenario.settings | {"example": "lemma-7:K=1024"}
+            mpe_core.load("lemma-7:K=1024"),
+            settings=history.scenario.settings | {"example": "lemma-7:K=1024"},
         )
     )
     app = again(app)
@@ -197,7 +198,7 @@ def test_controls_change_the_settings_that_a_link_carries():
     assert app.select_slider[0].value == 122_880
     app = again(app.segmented_control(key="setting-compare_view").set_value("what-if"))
     app = again(app.number_input(key="sweep-to").set_value(8))
-    restored = visit(app.session_state["work"].scenario)
+    restored = visit(app.session_state["history"].scenario)
     assert charts(restored) == charts(app)
     assert charts(app)[0]["data"][0]["x"][-1] == 8
 
@@ -214,7 +215,7 @@ def test_hostile_settings_fall_back_on_the_defaults(view):
     app = visit(scenario, "methods", compare_view=view)
     for value in HOSTILE:
         settings = dict.fromkeys(SETTINGS.split(), value) | {"compare_view": view, "example": value}
-        app.session_state["work"] = Work(replace(scenario, settings=settings))
+        app.session_state["history"] = History(replace(scenario, settings=settings))
         assert charts(again(app))
 
 

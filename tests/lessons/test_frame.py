@@ -69,10 +69,10 @@ def test_the_editor_gets_what_the_sliders_show_and_undo_gives_the_old_work_back(
     app = opened(lesson="lemma-7")
     app.select_slider(key="slider-lemma-7-1-0").set_value(256)
     ran(app).button(key="edit-lemma-7-1").click()
-    work = ran(app).session_state["work"]
-    assert work.scenario == load("lemma-7:K=256")
-    work.undo()
-    assert work.scenario == MINE
+    history = ran(app).session_state["history"]
+    assert history.scenario == load("lemma-7:K=256")
+    history.undo()
+    assert history.scenario == MINE
 
 
 def test_the_game_keeps_score(monkeypatch):

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from mpe_ui.state.work import Work
+from mpe_ui.state.history import History
 
 
 def page_with(scenario, page, query=None, **state):
     """The page after its first run. `state` goes into the session."""
     app = AppTest.from_file(str(Path(__file__).parents[2] / "app.py"), default_timeout=120)
-    app.session_state["work"] = Work(scenario)
+    app.session_state["history"] = History(scenario)
     app.run().switch_page(f"pages/{page}.py")
     for key, value in state.items():
         app.session_state[key] = value

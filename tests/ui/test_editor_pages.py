@@ -31,7 +31,7 @@ def test_every_view_shows_a_draft_and_leaves_it_alone(page, view, draft):
     app = opened(page, draft)
     assert not app.exception
     assert not app.segmented_control[0].set_value(view).run().exception
-    assert not app.session_state["work"].past
+    assert not app.session_state["history"].past
 
 
 @pytest.mark.parametrize("draft", DRAFTS)
@@ -40,4 +40,4 @@ def test_pressing_the_first_remedy_finishes_a_draft(draft):
     for _ in range(10):
         if offered := [button for button in app.button if button.key.startswith("remedy")]:
             assert not offered[0].click().run().exception
-    assert not mpe_core.exact(app.session_state["work"].scenario).values.any()
+    assert not mpe_core.exact(app.session_state["history"].scenario).values.any()

@@ -19,7 +19,7 @@ def opened(scenario, **query):
 
 
 def stored(app):
-    return assignment_of(app.session_state["work"].scenario)
+    return assignment_of(app.session_state["history"].scenario)
 
 
 def test_every_exercise_opens_and_names_a_lesson():
@@ -55,7 +55,7 @@ def test_the_form_attaches_what_it_shows_and_hides_a_stale_link(monkeypatch):
         *NO_SHORTCUTS,
     )
     assert list(goal.locked) == ["mdp"]
-    assert app.session_state["work"].scenario.exercise["due"] == 3
+    assert app.session_state["history"].scenario.exercise["due"] == 3
     assert "exercise=handed-out#s=1." in app.code[0].value
     app.text_input(key="own-number-0").set_value("x")
     assert not ran(app).code

@@ -8,7 +8,7 @@ from mpe_core.examples import build_example
 from mpe_core.scenario import link
 from mpe_ui.shell import sharing
 from mpe_ui.state import autosave
-from mpe_ui.state.work import Work
+from mpe_ui.state.history import History
 
 LOTTERY = build_example("lottery")
 
@@ -25,7 +25,7 @@ def controls():
 
 def started(script, **settings):
     app = AppTest.from_function(script, default_timeout=60)
-    app.session_state["work"] = Work(replace(LOTTERY, settings=settings))
+    app.session_state["history"] = History(replace(LOTTERY, settings=settings))
     app.run()
     assert not app.exception
     return app
@@ -47,8 +47,8 @@ def test_a_widget_shows_its_setting_only_if_that_is_allowed(settings, shown):
 def test_a_widget_writes_its_setting_and_keeps_unknown_ones():
     app = started(controls, later="kept")
     app.number_input[0].set_value(9).run()
-    assert app.session_state["work"].scenario.settings == {"later": "kept", "seed": 9}
-    assert not app.session_state["work"].past
+    assert app.session_state["history"].scenario.settings == {"later": "kept", "seed": 9}
+    assert not app.session_state["history"].past
 
 
 def test_a_drawing_edited_and_left_in_one_run_is_still_saved():
@@ -57,11 +57,11 @@ def test_a_drawing_edited_and_left_in_one_run_is_still_saved():
 
         from mpe_ui.state import autosave
 
-        st.session_state["codes"] = [parcel["code"] for parcel in autosave._delivery()["parcels"]]
+        st.session_state["codes"] = [record["code"] for record in autosave._packed()["records"]]
 
     app = started(script)
-    app.session_state["work"].commit(replace(LOTTERY, title="Last edit"))
-    app.session_state["work"].open(build_example("strangers"))
+    app.session_state["history"].commit(replace(LOTTERY, title="Last edit"))
+    app.session_state["history"].open(build_example("strangers"))
     titles = [link.unpack(code).title for code in app.run().session_state["codes"]]
     assert titles == ["Last edit", "Nothing in common"]
 
@@ -93,3 +93,19 @@ def test_a_kept_value_is_made_again_only_for_another_key():
             session.kept("slot", key, lambda key=key: made.append(key))
 
     assert started(keeping).session_state["made"] == [1, 2, 1]
+
+
+def test_a_named_value_is_read_only_in_its_shape_and_only_changes_are_sent():
+    def script():
+        import streamlit as st
+
+        from mpe_ui.state import stored
+
+        stored.restore({"ticks": '["a"]', "pin": "7", "damaged": "[1,"})
+        read = [stored.get(name, list[str]) for name in ("ticks", "pin", "damaged", "absent")]
+        changed = [stored.put(*pair) for pair in [("ticks", ["a"]), ("pin", None), ("new", {"2": 1, "1": 2})]]
+        st.session_state["seen"] = read, changed, stored.changes()
+
+    read, changed, sent = started(script).session_state["seen"]
+    assert (read, changed) == ([["a"], None, None, None], [False, True, True])
+    assert sent == {"pin": None, "new": '{"2":1,"1":2}'}

@@ -1,12 +1,13 @@
 // The browser's half of the autosave: see autosave.py.
 
-import * as shelf from "./storage.js";
+import * as storage from "./storage.js";
 
-/** @typedef {Omit<import("./storage.js").Card, "tab" | "saved"> & {code: string}} Parcel */
+/** @typedef {Omit<import("./storage.js").Card, "tab" | "saved"> & {code: string}} Saved */
 /**
  * @typedef {object} Data
  * @property {string} [question] set while a new session waits for the stored work
- * @property {Parcel[]} [parcels] what to store, the open scenario last
+ * @property {Saved[]} [records] what to store, the open scenario last
+ * @property {[string, string | null][]} [values] the named values that the session has changed, as JSON
  * @property {string} [refusal] why the server could not pack the open scenario
  * @property {boolean} [projector]
  */
@@ -16,11 +17,13 @@ const RETRY_MS = 3000;
 
 /** @type {Mount} */
 let mount;
-/** The open scenario. It outlives a server restart even where nothing can be stored. @type {Parcel | undefined} */
+/** The open scenario. It outlives a server restart even where nothing can be stored. @type {Saved | undefined} */
 let latest;
-/** Names the parcels that are stored, or on their way. */
+/** Names the records that are stored, or on their way. */
 let sent = "";
-let progress = "saving";
+/** The named values that are stored, or on their way. @type {Map<string, string | null>} */
+const sentValues = new Map();
+let writing = 0;
 let lastSaved = 0;
 let answered = "";
 let failure = "";
@@ -58,11 +61,11 @@ addEventListener("pageshow", () => note("page", "open"));
 async function storedWork() {
   if (latest) return latest;
   try {
-    const cards = await shelf.allCards();
+    const cards = await storage.allCards();
     const card = cards.find((card) => card.tab === formerTab) ?? cards[0];
     lastSaved = cards[0]?.saved ?? 0;
-    shelf.tidy().catch(fail);
-    return card && { version: card.version, drawing: card.drawing, code: (await shelf.codeOf(card)) ?? "" };
+    storage.tidy().catch(fail);
+    return card && { version: card.version, drawing: card.drawing, code: (await storage.codeOf(card)) ?? "" };
   } catch (error) {
     fail(error);
   }
@@ -85,7 +88,8 @@ async function answer(question) {
   const work = await storedWork();
   const hello = {
     question,
-    stored: work ?? null,
+    record: work ?? null,
+    values: await storage.allValues().catch(() => ({})),
     projector: note("projector") === "true",
     ...takeFromAddress(),
   };
@@ -104,26 +108,30 @@ addEventListener("hashchange", () => {
 
 async function save() {
   clearTimeout(retry);
-  const parcels = mount.data.parcels ?? [];
-  const names = parcels.map((parcel) => `${parcel.drawing}/${parcel.digest}`).join();
-  if (!names || names === sent) return;
+  const records = mount.data.records ?? [];
+  const names = records.map((record) => `${record.drawing}/${record.digest}`).join();
+  const newRecords = names === sent ? [] : records;
+  const newValues = (mount.data.values ?? []).filter(([name, json]) => sentValues.get(name) !== json);
+  if (!newRecords.length && !newValues.length) return;
   sent = names;
+  for (const [name, json] of newValues) sentValues.set(name, json);
+  writing++;
   try {
-    const writes = parcels.map(({ code, ...card }) => {
+    const writes = newRecords.map(({ code, ...card }) => {
       lastSaved = Math.max(Date.now(), lastSaved + 1);
-      return shelf.put({ ...card, tab, saved: lastSaved }, code);
+      return storage.put({ ...card, tab, saved: lastSaved }, code);
     });
-    show("saving");
-    await Promise.all(writes);
+    await Promise.all([...writes, ...newValues.map(([name, json]) => storage.putValue(name, json))]);
     note("tab", tab);
-    if (sent !== names) return;
-    failure = "";
-    show("saved");
+    if (sent) failure = "";
   } catch (error) {
     sent = "";
+    for (const [name] of newValues) sentValues.delete(name);
     retry = setTimeout(save, RETRY_MS);
     fail(error);
   }
+  writing--;
+  show();
 }
 
 /** @param {unknown} error */
@@ -133,12 +141,10 @@ function fail(error) {
   show();
 }
 
-/** @param {string} [next] */
-function show(next = progress) {
-  progress = next;
+function show() {
   if (badge.parentNode !== mount.parentElement) mount.parentElement.append(badge);
   const cause = mount.data.refusal || failure;
-  badge.dataset.autosave = cause ? "failed" : progress;
+  badge.dataset.autosave = cause ? "failed" : writing || !sent ? "saving" : "saved";
   badge.hidden = Boolean(mount.data.question);
   label.textContent = cause ? "Not saved" : "Saved";
   const warning =
@@ -149,12 +155,12 @@ function show(next = progress) {
 /** @param {Mount} next */
 export default function (next) {
   mount = next;
-  const { question, parcels, projector } = next.data;
+  const { question, records, projector } = next.data;
   if (question) {
     if (question !== answered) answer(question);
   } else {
     note("projector", String(projector));
-    latest = parcels?.at(-1) ?? latest;
+    latest = records?.at(-1) ?? latest;
     save();
   }
   show();

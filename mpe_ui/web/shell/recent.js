@@ -1,6 +1,6 @@
 // The list of recent scenarios. The server sees one only when the user opens it.
 
-import * as shelf from "./storage.js";
+import * as storage from "./storage.js";
 
 /** @typedef {import("../shared/component_types.js").Mount<{digest: string}>} Mount */
 
@@ -33,14 +33,14 @@ function addRow(mount, list, copies) {
     mount.setTriggerValue("chosen", {
       version: card.version,
       drawing: card.drawing,
-      code: (await shelf.codeOf(card)) ?? "",
+      code: (await storage.codeOf(card)) ?? "",
     });
   };
   const remove = add("button", row, "×");
   remove.ariaLabel = remove.title = `Remove ${title}`;
   remove.onclick = async () => {
     if (card.example || confirm(`Remove “${title}” from this browser? This cannot be undone.`)) {
-      await Promise.all(copies.map(shelf.remove));
+      await Promise.all(copies.map(storage.remove));
       row.remove();
     }
   };
@@ -51,8 +51,8 @@ async function draw(mount) {
   const list = document.createElement("ul");
   list.ariaLabel = "Recent scenarios";
   try {
-    const others = (await shelf.allCards()).filter((card) => card.digest !== mount.data.digest);
-    for (const copies of shelf.grouped(others)) addRow(mount, list, copies);
+    const others = (await storage.allCards()).filter((card) => card.digest !== mount.data.digest);
+    for (const copies of storage.grouped(others)) addRow(mount, list, copies);
     if (!others.length) add("li", list, "Nothing yet. What you draw or open will be listed here.");
   } catch {
     add("li", list, "This browser does not let MPE Lab keep scenarios.");

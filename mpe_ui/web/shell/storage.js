@@ -15,6 +15,8 @@
 
 const DATABASE = "mpe-lab";
 const STORES = ["cards", "codes"];
+// Named values lie among the codes, under keys that no card has.
+const VALUES = "values/";
 const PATIENCE_MS = 10_000;
 const SPARE_COPY_MS = 7 * 24 * 3600 * 1000;
 
@@ -91,6 +93,22 @@ export function remove(card) {
     codes.delete(keyOf(card));
     return cards.delete(keyOf(card));
   });
+}
+
+/** @returns {Promise<Record<string, string>>} the JSON text of each named value */
+export async function allValues() {
+  const range = IDBKeyRange.bound(VALUES, `${VALUES}\uffff`);
+  const records = await transact("readonly", (_, codes) => codes.getAll(range));
+  return Object.fromEntries(records.map(({ name, json }) => [name, json]));
+}
+
+/**
+ * @param {string} name
+ * @param {string | null} json null removes the value
+ */
+export async function putValue(name, json) {
+  if (json === null) await transact("readwrite", (_, codes) => codes.delete(VALUES + name));
+  else await transact("readwrite", (_, codes) => codes.put({ name, json }, VALUES + name));
 }
 
 /**

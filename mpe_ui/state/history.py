@@ -1,4 +1,4 @@
-"""One user's work: the open scenario and the way back to earlier ones. No Streamlit here."""
+"""The open scenario, with the versions that undo and redo lead to. No Streamlit here."""
 
 import secrets
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ class Version:
     drawing: str = field(default_factory=new_name)
 
 
-class Work:
+class History:
     def __init__(self, scenario: Scenario, drawing: str | None = None) -> None:
         self.now = Version(scenario, drawing or new_name())
         # Each earlier or later version, with the memory that it alone holds.

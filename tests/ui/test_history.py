@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mpe_core.examples import EXAMPLES, build_example
-from mpe_ui.state import origin, work
-from mpe_ui.state.work import Work
+from mpe_ui.state import history, origin
+from mpe_ui.state.history import History
 
 LOTTERY = build_example("lottery")
 
@@ -14,7 +14,7 @@ LOTTERY = build_example("lottery")
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["commit", "open", "undo", "redo", "adjust"]), max_size=40))
 def test_history_is_a_list_with_a_cursor(steps):
-    mine, titles, cursor = Work(LOTTERY), [LOTTERY.title], 0
+    mine, titles, cursor = History(LOTTERY), [LOTTERY.title], 0
     for number, step in enumerate(steps):
         if step in ("commit", "open"):
             getattr(mine, step)(replace(mine.scenario, title=str(number)))
@@ -29,7 +29,7 @@ def test_history_is_a_list_with_a_cursor(steps):
 
 
 def test_undoing_an_edit_keeps_the_settings_and_makes_it_the_example_again():
-    mine = Work(LOTTERY)
+    mine = History(LOTTERY)
     mine.commit(replace(LOTTERY, policies={}))
     mine.adjust({"seed": 3})
     assert mine.scenario.settings == {"seed": 3}
@@ -38,7 +38,7 @@ def test_undoing_an_edit_keeps_the_settings_and_makes_it_the_example_again():
 
 
 def test_undoing_an_opening_brings_back_the_drawing_with_its_own_settings():
-    mine = Work(LOTTERY)
+    mine = History(LOTTERY)
     mine.adjust({"seed": 3})
     before = mine.now
     mine.open(build_example("strangers"))
@@ -50,17 +50,17 @@ def test_undoing_an_opening_brings_back_the_drawing_with_its_own_settings():
 
 
 def test_history_is_bounded_in_steps():
-    mine = Work(LOTTERY)
-    for number in range(work.UNDO_STEPS + 20):
+    mine = History(LOTTERY)
+    for number in range(history.UNDO_STEPS + 20):
         mine.commit(replace(mine.scenario, title=str(number)))
-    for _ in range(work.UNDO_STEPS + 20):
+    for _ in range(history.UNDO_STEPS + 20):
         mine.undo()
     assert mine.scenario.title == "19"
 
 
 def test_history_is_bounded_in_size_but_the_last_step_can_always_be_undone(monkeypatch):
-    monkeypatch.setattr(work, "UNDO_WEIGHT", 100)
-    mine = Work(LOTTERY)
+    monkeypatch.setattr(history, "UNDO_WEIGHT", 100)
+    mine = History(LOTTERY)
     for size in (100, 101, 102):
         mine.open(build_example(f"figure-1:S={size}"))
     assert [version.scenario for version, _ in mine.past] == [build_example("figure-1:S=101")]
