@@ -110,7 +110,7 @@ def _hear(value: Any) -> None:
 
 def _packed() -> dict[str, Any]:
     history = session.history()
-    packed, message = st.session_state.get("autosave", (None, {}))
+    packed, message = st.session_state.get("packed", (None, {}))
     if packed is not history.now:
         versions = [history.now]
         # A drawing can be edited and left within one run. Its last edits are saved all the same.
@@ -120,7 +120,7 @@ def _packed() -> dict[str, Any]:
             message = {"records": [_record(version) for version in versions]}
         except InputError as error:
             message = {"refusal": str(error)}
-        st.session_state["autosave"] = (history.now, message)
+        st.session_state["packed"] = (history.now, message)
     return message
 
 
