@@ -49,3 +49,19 @@ class Server:
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
+
+
+class FileServer(Server):
+    """`python -m http.server` on a folder. Its `url` leads to `path` in it."""
+
+    def __init__(self, folder: Path, path: str = "") -> None:
+        super().__init__()
+        self.folder = folder
+        self.url += path
+
+    def arguments(self) -> list[str]:
+        # Its log of requests goes where its other output does.
+        run = (
+            "import runpy, sys; sys.stderr = sys.stdout; runpy.run_module('http.server', run_name='__main__')"
+        )
+        return ["-c", run, str(self.port), "--bind=127.0.0.1", f"--directory={self.folder}"]

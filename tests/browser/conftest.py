@@ -1,23 +1,56 @@
-"""A real server and a real Chromium. A test fails on any error in the page or request to elsewhere."""
+"""A real lab and a real Chromium. A test fails on any error in the page or request to elsewhere.
+
+The lab is a server, or with `python -m pytest tests/browser --lab static` the static site under a sub-path.
+In `page.goto("/draw")`, the slash stands for the lab's address.
+"""
 
 import os
+import re
 import shutil
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, Page, expect, sync_playwright
 
-from benchmarks.server import ROOT, Server
+from benchmarks.server import ROOT, FileServer, Server
+from mpe_ui.static_site.build import build_site
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-PATIENCE = 30_000
+PATIENCE = 60_000
+SUB_PATH = "/rl/week9"
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.st-key-toolbar')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+# The static lab's Python may be too busy to say that it is running. It answers requests in their order.
+ANSWERED = """async () => !window.__streamlit
+    || (await fetch(__streamlit.BACKEND_BASE_URL + '_stcore/health')).ok"""
 STILL = """() => [document, ...[...document.querySelectorAll('*')].flatMap((part) => part.shadowRoot ?? [])]
     .every((root) => !root.querySelector('[data-autosave=saving]')
         && !root.getAnimations().some((change) => change.transitionProperty === 'opacity'
             && !change.effect.target.closest('.player')))"""
 expect.set_options(timeout=PATIENCE)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--lab", choices=("server", "static"), default="server", help="Which kind to test.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "server_only(reason): does not apply to the static site")
+    config.addinivalue_line("markers", "static_only: concerns the static site alone")
+
+
+def is_static(config):
+    return config.getoption("lab", "server") == "static"
+
+
+def pytest_runtest_setup(item):
+    if not is_static(item.config):
+        if item.get_closest_marker("static_only"):
+            pytest.skip("Needs --lab static.")
+    elif mark := item.get_closest_marker("server_only"):
+        pytest.skip(f"Server only: {mark.args[0]}")
+    elif "own_server" in item.fixturenames:
+        pytest.skip("Server only: it starts or stops a server of its own.")
 
 
 def give_up(reason):
@@ -37,9 +70,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
-    with Server() as running:
-        yield running
+def server(browser, pytestconfig, tmp_path_factory):
+    """The lab under test, at `server.url`."""
+    if is_static(pytestconfig):
+        lab = FileServer(tmp_path_factory.mktemp("host"), SUB_PATH)
+        build_site(lab.folder / SUB_PATH[1:])
+    else:
+        lab = Server()
+    with lab:
+        yield lab
 
 
 @pytest.fixture
@@ -61,9 +100,11 @@ def faults():
 
 
 @pytest.fixture
-def new_page(browser, server, faults):
+def new_page(browser, server, faults, monkeypatch):
     """Opens a page in a browser profile of its own. Keywords are those of Playwright's `new_context`."""
     contexts = []
+    goto = Page.goto
+    monkeypatch.setattr(Page, "goto", lambda page, url, **how: goto(page, re.sub("^/", "./", url), **how))
 
     def note_console(message):
         # At a page's own address, Streamlit first looks for its server under that path.
@@ -76,7 +117,8 @@ def new_page(browser, server, faults):
             faults.append(f"outside request: {request.url}")
 
     def open_page(**options):
-        defaults = {"base_url": server.url, "viewport": {"width": 1280, "height": 720}}
+        defaults = {"base_url": f"{server.url}/", "viewport": {"width": 1280, "height": 720}}
+        defaults["service_workers"] = "block"  # Each profile would store the whole site.
         context = browser.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
@@ -104,6 +146,8 @@ def settle():
     def wait(page):
         for _ in range(2):
             page.wait_for_timeout(150)
+            page.wait_for_function(IDLE)
+            page.wait_for_function(ANSWERED)
             page.wait_for_function(IDLE)
         assert not page.get_by_test_id("stException").all_inner_texts()
 
