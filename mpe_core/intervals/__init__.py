@@ -2,14 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, Protocol, TypeVar
 
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.model.drawing import Drawing
 
 Data = TypeVar("Data")
+
+
+class Ranges(Protocol):
+    """The least and greatest return of each policy. A `Drawing` is one."""
+
+    @property
+    def low(self) -> Floats: ...
+
+    @property
+    def high(self) -> Floats: ...
+
+    @property
+    def n_policies(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -35,11 +47,17 @@ class Estimate:
     def pick(self, policies: Ints) -> "Estimate":
         return Estimate(self.values[policies], self.low[policies], self.high[policies])
 
-    def clipped(self, drawing: Drawing) -> "Estimate":
-        """The intervals cut to the returns that the drawing allows. The estimates stay unbiased."""
-        low, high = drawing.low, drawing.high
+    def clipped(self, ranges: Ranges) -> "Estimate":
+        """The intervals cut to the returns that are possible. The estimates stay unbiased."""
+        low, high = ranges.low, ranges.high
         values = np.where(low == high, low, self.values)
         return replace(self, values=values, low=self.low.clip(low, high), high=self.high.clip(low, high))
+
+    def meet(self, latest: "Estimate") -> "Estimate":
+        """The intersections of intervals that hold at once. If empty, one has missed: the latest stands."""
+        low, high = np.maximum(self.low, latest.low), np.minimum(self.high, latest.high)
+        low, high = np.where(low <= high, [low, high], [latest.low, latest.high])
+        return Estimate(latest.values.clip(low, high), low, high)
 
     def with_more_data(self, factor: float) -> "Estimate":
         """The intervals to expect from `factor` times the data."""
@@ -56,5 +74,9 @@ class Interval(Generic[Data]):
     stopping: Literal["planned", "pilot", "anytime"]
     """How a fixed accuracy is met: the width is known beforehand, is learnt from a pilot, or is watched."""
     proven: bool = True
-    reads: Literal["totals", "returns", "batches"] = "totals"
-    """What it needs of the data. Totals can be collected as counts, which is fastest."""
+    reads: Literal["totals", "returns", "model", "batches"] = "totals"
+    """What it needs: each policy's total return, single returns, a fitted model, or one for each batch."""
+
+    @property
+    def from_model(self) -> bool:
+        return self.reads in ("model", "batches")

@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
+from mpe_core.intervals import Ranges
 from mpe_core.intervals.predictable import MOST_AT_RISK, PredictableBets
-from mpe_core.model.drawing import Drawing
 
 
 class Differences:
     """Arrays are (K, K), and entry (i, j) is about v_i − v_j."""
 
-    def __init__(self, drawing: Drawing, delta: float, accuracy: float) -> None:
-        policies = drawing.n_policies
+    def __init__(self, ranges: Ranges, delta: float, accuracy: float) -> None:
+        policies = ranges.n_policies
         self._accuracy = accuracy
-        self._low = drawing.low
-        self._offset = np.subtract.outer(drawing.low, drawing.low)
-        span = drawing.high - drawing.low
+        self._low = ranges.low
+        self._offset = np.subtract.outer(ranges.low, ranges.low)
+        span = ranges.high - ranges.low
         # Returns are counted from each policy's least one, which keeps their squares well conditioned.
         self._least = -span * (1 - np.eye(policies))
         self._span = np.maximum(np.add.outer(span, span), 1e-3 * accuracy)

@@ -107,7 +107,9 @@ def batches(model: EmpiricalModel, delta: float) -> Estimate:
     return model.estimate(np.ptp(apart, axis=0) / 2)
 
 
-MARTINGALE = Interval("martingale", "One bound for all the model's errors together.", martingale, "pilot")
-BONUS = Interval("bonus", "A bonus for each state and action, added up.", bonus, "pilot")
+MARTINGALE = Interval(
+    "martingale", "One bound for all the model's errors together.", martingale, "pilot", reads="model"
+)
+BONUS = Interval("bonus", "A bonus for each state and action, added up.", bonus, "pilot", reads="model")
 BATCHES = Interval("batches", "The spread over batches of the data.", batches, "pilot", False, "batches")
-NORMAL = Interval("normal", "The normal approximation.", normal, "pilot", proven=False)
+NORMAL = Interval("normal", "The normal approximation.", normal, "pilot", proven=False, reads="model")

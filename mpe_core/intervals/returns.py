@@ -7,6 +7,7 @@ import numpy as np
 from mpe_core.arrays import Floats
 from mpe_core.intervals import Estimate, Interval
 from mpe_core.intervals.tally import Tally
+from mpe_core.model.drawing import Drawing
 
 
 def hoeffding_half_width(span: Floats | float, n: Floats | float, alpha: float) -> Floats:
@@ -41,9 +42,11 @@ def bernstein(tally: Tally, delta: float) -> Estimate:
 
 def _printed_range(tally: Tally) -> float:
     """The paper's H, for rewards in [0, 1]. Other rewards stretch it by their span, zero included."""
-    least, greatest = min(tally.drawing.reward.min(), 0), max(tally.drawing.reward.max(), 0)
+    drawing = tally.ranges
+    assert isinstance(drawing, Drawing)
+    least, greatest = min(drawing.reward.min(), 0), max(drawing.reward.max(), 0)
     span = 1 if least == 0 and greatest <= 1 else greatest - least
-    return tally.stretch * tally.drawing.horizon * span
+    return tally.stretch * drawing.horizon * span
 
 
 HOEFFDING = Interval("hoeffding", "From the range of the returns alone.", hoeffding, "planned")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.model.drawing import Drawing
+from mpe_core.intervals import Ranges
 
 STEPS = 512
 GRID = np.linspace(0, 1, STEPS + 1)
@@ -12,17 +12,17 @@ GRID = np.linspace(0, 1, STEPS + 1)
 class Tally:
     """Sums of returns, shifted to start at 0. A weighted return may be `stretch` times as large."""
 
-    def __init__(self, drawing: Drawing, detailed: bool = False, stretch: float = 1) -> None:
-        self.drawing = drawing
+    def __init__(self, ranges: Ranges, detailed: bool = False, stretch: float = 1) -> None:
+        self.ranges = ranges
         self.detailed = detailed
         self.stretch = stretch
-        self.low = drawing.low
-        self.range = stretch * (drawing.high - drawing.low)
-        self.count = np.zeros(drawing.n_policies)
-        self.total = np.zeros(drawing.n_policies)
+        self.low = ranges.low
+        self.range = stretch * (ranges.high - ranges.low)
+        self.count = np.zeros(ranges.n_policies)
+        self.total = np.zeros(ranges.n_policies)
         # Only a detailed tally keeps these, and they are of returns scaled to [0, 1].
-        self.squares = np.zeros(drawing.n_policies)
-        self.histogram = np.zeros((drawing.n_policies, len(GRID) if detailed else 0))
+        self.squares = np.zeros(ranges.n_policies)
+        self.histogram = np.zeros((ranges.n_policies, len(GRID) if detailed else 0))
 
     @property
     def mean(self) -> Floats:

@@ -1,15 +1,15 @@
 """From the paper's baseline to `lean`, one change at a time, so that each saving is credited to its cause."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate
+from math import inf
 
 from mpe_core.lab.comparison import Progress, part_of, run_entry
-from mpe_core.lab.effort import seconds
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import Request
 from mpe_core.scenario.document import Scenario
 from mpe_core.spreadsheet import to_csv
-from mpe_core.truth import Truth, truth_of
+from mpe_core.truth import truth_of
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Change:
 CALCULATED = (
     Change("printed constants", "monte-carlo:paper", "Each policy runs alone, as often as the paper says."),
     Change("sharp constants", "monte-carlo", "Hoeffding's bound, on the returns that can really occur."),
-    Change("coupling", "coupled", "Policies that act alike in a round share one draw."),
+    Change("coupling", "coupled", "Policies that act alike in a round share one sample."),
 )
 MEASURED = (
-    Change("pooling", "pooled", "Draws are kept, and shared across rounds too."),
+    Change("pooling", "pooled", "Samples are kept, and shared across rounds too."),
     Change("betting", "pooled:betting", "Intervals adapt to the returns, and stop when done."),
-    Change("lean sampling", "lean", "Sharper bets, and draws only where they count."),
+    Change("lean sampling", "lean", "Sharper bets, and samples only where they count."),
 )
 
 
@@ -45,9 +45,14 @@ class Ablation:
 
     @property
     def gains(self) -> list[float]:
-        """By what factor each stage after the first cuts the cost. Below 1, it is a loss."""
-        steps = [max(stage.steps, 1) for stage in self.stages]
-        return [before / after for before, after in pairwise(steps)]
+        """By what factor each stage after the first undercuts the cheapest before it.
+
+        So a change gets no credit for winning back what another lost. Below 1 it is a loss, and it is
+        infinite if the stage is the first to need no samples.
+        """
+        steps = [stage.steps for stage in self.stages]
+        pairs = zip(accumulate(steps, min), steps[1:], strict=False)
+        return [before / after if after else inf if before else 1 for before, after in pairs]
 
     def to_csv(self) -> str:
         rows = ((stage.change.cause, stage.change.method, stage.steps) for stage in self.stages)
@@ -75,7 +80,3 @@ def ablation(
 def measured_request(accuracy: float, delta: float, runs: int = 1, seed: int = 0) -> Request:
     methods = tuple(change.method for change in MEASURED)
     return Request(accuracy=accuracy, delta=delta, methods=methods, runs=runs, seed=seed)
-
-
-def ablation_seconds(truth: Truth, accuracy: float, delta: float) -> float:
-    return seconds(truth, measured_request(accuracy, delta))

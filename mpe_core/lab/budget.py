@@ -28,21 +28,21 @@ def round_cost(truth: Truth, method: Method, unit: str) -> float:
 
 
 def mean_cost(truth: Truth, method: Method, unit: str, rounds: int) -> float:
-    """Where no formula is known, from rehearsals on the lab's own seed. They are charged to nobody."""
-    if not (method.price and method.price.rehearse):
+    """Where no formula is known, from trial runs on the lab's own seed. They are charged to nobody."""
+    if not (method.price and method.price.simulate):
         return rounds * round_cost(truth, method, unit)
     rng = np.random.default_rng(_SEED)
     simulator = Simulator(truth.model, rng)
     repeats = max(min(ceil(4_000 / rounds), 2_000_000 // truth.size, 400 // truth.drawing.horizon, 40), 1)
     for _ in range(repeats):
-        method.price.rehearse(truth.drawing, simulator, rng, rounds)
+        method.price.simulate(truth.drawing, simulator, rng, rounds)
     return simulator.meter.steps.total() / repeats
 
 
 def rounds_for(truth: Truth, method: Method, unit: str, budget: int) -> int:
     cost = max(round_cost(truth, method, unit), LEAST_PRICE)
     rounds = min(floor(budget / cost * _ROUNDING), limits.SAMPLES)
-    if method.price and method.price.rehearse and _most_excess(truth, rounds) > 0.02 * budget:
+    if method.price and method.price.simulate and _most_excess(truth, rounds) > 0.02 * budget:
         # The cost per round falls as rounds grow, so this comes down on the answer from above.
         for _ in range(6):
             spent = mean_cost(truth, method, unit, max(rounds, 1))

@@ -1,10 +1,6 @@
 """What a fixed accuracy will cost, from the true probabilities and with no sampling."""
 
-from collections.abc import Callable
-from functools import lru_cache
 from math import log
-from typing import TypeVar
-from weakref import ref
 
 import numpy as np
 
@@ -15,21 +11,12 @@ from mpe_core.intervals.returns import BERNSTEIN
 from mpe_core.intervals.tally import Tally
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.request import Entry, Request
-from mpe_core.methods import model_based
 from mpe_core.methods.mean_return import planned_rounds
-from mpe_core.methods.mixture_is import MIXTURE_IS
+from mpe_core.methods.workload import remembered
 from mpe_core.truth import Truth
-
-T = TypeVar("T")
 
 # Intervals are fitted to the counts that this many rounds give on average, and scaled from there.
 _ROUNDS = 1e12
-
-
-def remembered(function: Callable[..., T]) -> Callable[..., T]:
-    """Keeps the latest small results of a function of a `Truth`, without keeping that alive."""
-    kept = lru_cache(maxsize=256)(lambda truth, *others: function(truth(), *others))
-    return lambda truth, *others: kept(ref(truth), *others)
 
 
 def expected_cost(
@@ -37,8 +24,8 @@ def expected_cost(
 ) -> float:
     """The steps or episodes with which `method`, such as "round-robin:bonus", reaches a half-width.
 
-    It is the exact mean for a planned interval, and for `pooled` its limit. Otherwise it is what would
-    suffice if the right number of rounds were known beforehand. See `is_predictable`.
+    It is the exact mean for a planned interval, and for `pooled` its limit. Otherwise it is the formula for
+    large samples, which can be far too low while some pairs go unvisited. `sufficient_budget` is not.
     """
     request = Request(accuracy=accuracy, delta=delta, methods=(method,), access=access)
     return predicted_cost(truth, request, *request.entries())
@@ -49,15 +36,6 @@ def predicted_cost(truth: Truth, request: Request, entry: Entry) -> float:
     assert request.accuracy
     rounds = float(expected_rounds(truth, entry, request.accuracy, request.delta).max())
     return rounds * round_cost(truth, entry.method, request.unit)
-
-
-def is_predictable(entry: Entry) -> bool:
-    """Whether `expected_cost` follows from the interval's own formula. Otherwise it is only a rough guide."""
-    if entry.method.price is None:
-        return False
-    if entry.interval is BERNSTEIN:
-        return entry.method is not MIXTURE_IS
-    return entry.interval.stopping != "anytime" and entry.interval is not BATCHES
 
 
 def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -> Floats:
@@ -80,7 +58,7 @@ def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -
 
 @remembered
 def _expected_intervals(truth: Truth, entry: Entry, delta: float) -> Estimate:
-    return (_from_model if entry.interval in model_based.INTERVALS else _from_returns)(truth, entry, delta)
+    return (_from_model if entry.interval.from_model else _from_returns)(truth, entry, delta)
 
 
 def _from_model(truth: Truth, entry: Entry, delta: float) -> Estimate:
@@ -104,4 +82,4 @@ def _from_returns(truth: Truth, entry: Entry, delta: float) -> Estimate:
 
 
 def _stretch(truth: Truth, entry: Entry) -> int:
-    return truth.drawing.n_policies if entry.method is MIXTURE_IS else 1
+    return truth.drawing.n_policies if entry.method.weighted else 1

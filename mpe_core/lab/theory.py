@@ -12,6 +12,7 @@ from mpe_core.arrays import Floats
 from mpe_core.intervals.empirical import EmpiricalModel
 from mpe_core.lab.budget import round_cost
 from mpe_core.methods import METHODS
+from mpe_core.methods.model_based import MIXTURE, mismatch
 from mpe_core.model.drawing import Drawing
 from mpe_core.model.passes import pair_occupancy
 from mpe_core.sampling.environment import Environment
@@ -27,26 +28,20 @@ def calls_bound(truth: Truth, rounds: int, delta: float) -> float:
 
 def leading_term(truth: Truth) -> Floats:
     """(K,) N × the squared error of round-robin or the mixture, for large N: Σ d_k²·Var(s,a)/d̄."""
-    return (_mismatch(truth.occupancy) * truth.pair_variance).sum(axis=0)
+    return squared_error_rate(truth, MIXTURE.name, "episodes")
 
 
 def printed_term(drawing: Drawing, occupancy: Floats) -> Floats:
     """(K,) what Section 3.3 and Theorem 19 print in its place: H·Σ d_k²/d̄, for rewards in [0, 1]."""
-    return drawing.horizon * _mismatch(occupancy).sum(axis=0)
+    return drawing.horizon * mismatch(occupancy).sum(axis=0)
 
 
-def _mismatch(occupancy: Floats) -> Floats:
-    mean = occupancy.mean(axis=1, keepdims=True)
-    return occupancy**2 / np.where(mean > 0, mean, 1)
-
-
-def squared_error_rate(truth: Truth, method: str) -> Floats:
-    """(K,) steps × squared error for many steps, of round-robin, the mixture or a plain mean of returns."""
-    if method in ("round-robin", "mixture"):
-        return round_cost(truth, METHODS["mixture"], "steps") * leading_term(truth)
-    if method in ("coupled", "pooled", "monte-carlo"):
-        return round_cost(truth, METHODS[method], "steps") * truth.return_variance
-    raise ValueError(f"No formula for the squared error of {method}.")
+def squared_error_rate(truth: Truth, method: str, unit: str = "steps") -> Floats:
+    """(K,) cost × squared error once the cost is large, for a method whose `Price` has a `variance`."""
+    price = METHODS[method].price
+    if not (price and price.variance):
+        raise ValueError(f"No formula for the squared error of {method}.")
+    return round_cost(truth, METHODS[method], unit) * price.variance(truth)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The paper's method: Algorithm 1 on rounds from Algorithm 2."""
 
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import SHARED_INTERVALS, mean_returns
 from mpe_core.methods.method import Method, Price, Task
-from mpe_core.sampling.arrangements import coupled_returns
+from mpe_core.methods.workload import Workload, remembered
+from mpe_core.sampling.arrangements import MOST_ENTRIES, coupled_returns
 from mpe_core.sampling.oracle import Simulator
+from mpe_core.truth import Truth
 
 
 def coupled(task: Task[Simulator]) -> Estimate:
@@ -26,12 +29,31 @@ def _collect(task: Task[Simulator], tally: Tally, rounds: int, policies: Ints) -
         tally.add_rounds(policies, returns[row], counts)
 
 
+def _operations(load: Workload) -> float:
+    return load.as_paths(load.distinct, _different_rounds(load.truth)) + load.fitting()
+
+
+@remembered
+def _different_rounds(truth: Truth) -> float:
+    """A bound on the ways that a round can go, if they are few enough to be simulated as counts."""
+    drawing, _ = truth.drawing.distinct
+    bits, most = 0.0, np.log2(MOST_ENTRIES / drawing.n_policies)
+    for layer in drawing.layers:
+        degrees = np.sort(drawing.degree[layer.pairs][truth.occupancy[layer.pairs].any(axis=1)])
+        bits += float(np.log2(degrees[-drawing.n_policies :]).sum())
+        if drawing.policy_sampler.stochastic[layer.depth] or bits > most:
+            return np.inf
+    return 2**bits
+
+
 COUPLED = Method(
     "coupled",
     "paper",
-    "Policies that play the same action in the same state share one draw.",
+    "Policies that play the same action in the same state share one sample.",
     coupled,
     SHARED_INTERVALS,
     Simulator,
-    Price(lambda truth: truth.disagreement.total),
+    Price(attrgetter("disagreement.total"), variance=attrgetter("return_variance")),
+    reason="policies that act alike in a round share their samples",
+    operations=_operations,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import ceil
+from math import ceil, log, log1p
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from mpe_core.intervals.deadline import DeadlineBets
 from mpe_core.methods.method import Method, Price, Task
 from mpe_core.methods.planning import plan_for
 from mpe_core.methods.stopping import FIRST_ROUNDS, SURE_ROUNDS
+from mpe_core.methods.workload import Workload
 from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.flows import total_returns
 from mpe_core.sampling.oracle import Simulator
@@ -92,7 +93,7 @@ def _power_sums(readers: TapeReaders, active: Ints, edges: Ints, low: Floats, sc
     return sums[..., active]
 
 
-def _rehearse(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, rounds: int) -> None:
+def _simulate(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, rounds: int) -> None:
     drawing, _ = drawing.distinct
     total_returns(pooled_flow(drawing, simulator, rng, rounds, uninformative(drawing)))
 
@@ -101,12 +102,21 @@ def _steps(truth: Truth) -> float:
     return float((truth.occupancy * ~uninformative(truth.drawing)).max(axis=1).sum())
 
 
+def _operations(load: Workload) -> float:
+    """Its pilot and its bets take as long as a few dozen passes."""
+    epochs = replace(load, looks=1 + log1p(load.rounds / FIRST_ROUNDS) / log(EPOCH_GROWTH))
+    return 1.5 * epochs.as_paths(load.distinct) + epochs.as_counts(load.distinct)
+
+
 LEAN = Method(
     "lean",
     "addition",
-    "Pooling and betting, without any draw that cannot narrow an interval.",
+    "Pooling and betting, without any sample that cannot narrow an interval.",
     lean,
     (BETTING,),
     Simulator,
-    Price(_steps, rehearse=_rehearse),
+    Price(_steps, simulate=_simulate),
+    reason="it shares samples across rounds, skips those that cannot change a return, "
+    "and fits its intervals to how much the returns vary",
+    operations=_operations,
 )

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
+from mpe_core.arrays import Floats
 from mpe_core.intervals import Estimate, Interval
+from mpe_core.methods.workload import Workload, every_policy_walks
 from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.oracle import Simulator
-
-if TYPE_CHECKING:
-    from mpe_core.truth import Truth
+from mpe_core.truth import Truth
 
 World = TypeVar("World", Simulator, Environment)
 
@@ -32,26 +32,69 @@ class Task(Generic[World]):
 
 @dataclass(frozen=True)
 class Price:
-    """The lab's side of a method: how it turns a budget into rounds. The method never sees it."""
+    """What a method's rounds cost and buy. The lab uses it to spend a budget. The method never sees it.
 
-    steps: Callable[["Truth"], float]
-    """The mean steps in a round, once there are many."""
-    episodes: Callable[["Truth"], float] | None = None
-    rehearse: Callable[[Drawing, Simulator, np.random.Generator, int], object] | None = None
-    """Spends what so many rounds would, where the cost is not in proportion to them."""
+    Attributes
+    ----------
+    steps
+        The mean number of samples in a round, once there are many rounds.
+    episodes
+        The number of episodes in a round, for a method whose world is an `Environment`.
+    simulate
+        Spends what so many rounds would, for a method whose cost is not in proportion to its rounds.
+    variance
+        (K,) rounds × the squared error of each estimate, once there are many rounds, if a formula is known.
+    """
+
+    steps: Callable[[Truth], float]
+    episodes: Callable[[Truth], float] | None = None
+    simulate: Callable[[Drawing, Simulator, np.random.Generator, int], object] | None = None
+    variance: Callable[[Truth], Floats] | None = None
 
 
 @dataclass(frozen=True)
 class Method:
+    """An estimator, with all that the lab and its pages need to know about it.
+
+    Attributes
+    ----------
+    name
+        What users type, in lower case.
+    origin
+        Whether the paper gives it, leaves it open, or does not have it.
+    summary
+        One sentence on what it does.
+    run
+        The estimator.
+    intervals
+        The intervals that it can use. The first is the default.
+    world
+        `Simulator` to draw from any pair, or `Environment` to reset and step.
+    price
+        None for a method that needs episodes and a fixed accuracy.
+    reason
+        A clause on how it spends samples that is true of every scenario, to follow "because". By default,
+        the summary.
+    operations
+        Counts the work of a run. By default, every policy is taken to walk every round.
+    weighted
+        Whether it weights returns by importance, so that they may be K times as large.
+    """
+
     name: str
     origin: Literal["paper", "reconstruction", "addition"]
     summary: str
     run: Callable[[Task[Any]], Estimate]
     intervals: tuple[Interval[Any], ...]
-    """The first is the default."""
     world: type[Simulator] | type[Environment]
     price: Price | None
-    """None for a method that needs episodes and a fixed accuracy."""
+    reason: str = ""
+    operations: Callable[[Workload], float] = every_policy_walks
+    weighted: bool = False
+
+    def __post_init__(self) -> None:
+        clause = self.summary[:1].lower() + self.summary[1:].removesuffix(".")
+        object.__setattr__(self, "reason", self.reason or clause)
 
     def fits(self, access: str) -> bool:
         return self.world is Environment if access == "episodes" else self.price is not None

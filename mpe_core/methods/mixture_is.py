@@ -14,6 +14,7 @@ from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import INDEPENDENT_INTERVALS, mean_returns
 from mpe_core.methods.method import Method, Task
 from mpe_core.methods.model_based import ONE_EPISODE
+from mpe_core.methods.workload import Workload, different_episodes
 from mpe_core.model.categorical import Categoricals
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.paths import in_chunks
@@ -71,6 +72,13 @@ def _act(task: Task[Environment], states: Ints, weights: Floats, counts: Ints) -
     return acting, pairs[chosen], counts
 
 
+def _operations(load: Workload) -> float:
+    """An episode carries a weight for each policy. Equal episodes are one row while all rows fit."""
+    different = different_episodes(load.truth, True)
+    fit = different * load.policies < MOST_ENTRIES
+    return load.as_paths(5 + load.policies / 2, different if fit else np.inf) + load.fitting()
+
+
 MIXTURE_IS = Method(
     "mixture-is",
     "paper",
@@ -79,4 +87,7 @@ MIXTURE_IS = Method(
     INDEPENDENT_INTERVALS,
     Environment,
     ONE_EPISODE,
+    reason="each episode counts for every policy that might have played it",
+    operations=_operations,
+    weighted=True,
 )

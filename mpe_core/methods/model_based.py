@@ -1,20 +1,22 @@
 """Round-robin and the uniform mixture (Section 3.3): fit one model to all episodes and evaluate in it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from mpe_core.arrays import Ints
+from mpe_core.arrays import Floats, Ints
 from mpe_core.intervals import Estimate
 from mpe_core.intervals.empirical import BATCHES, BONUS, MARTINGALE, NORMAL, EmpiricalModel, batch_count
 from mpe_core.methods.method import Method, Price, Task
 from mpe_core.methods.monte_carlo import AN_EPISODE_EACH
 from mpe_core.methods.stopping import collect_and_fit
+from mpe_core.methods.workload import Workload
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.flows import episode_flow, outcome_counts
+from mpe_core.truth import Truth
 
 INTERVALS = (MARTINGALE, BONUS, BATCHES, NORMAL)
-ONE_EPISODE = Price(lambda truth: truth.independent_cost / truth.drawing.n_policies, lambda _: 1)
 
 
 class _Transitions:
@@ -56,6 +58,35 @@ def mixture(task: Task[Environment]) -> Estimate:
     )
 
 
+def mismatch(occupancy: Floats) -> Floats:
+    """(Z, K) d_k²/d̄, where d̄ is the policies' mean occupancy."""
+    mean = occupancy.mean(axis=1, keepdims=True)
+    return occupancy**2 / np.where(mean > 0, mean, 1)
+
+
+def _variance_per_episode(truth: Truth) -> Floats:
+    return (mismatch(truth.occupancy) * truth.pair_variance).sum(axis=0)
+
+
+def _variance_per_turn(truth: Truth) -> Floats:
+    return _variance_per_episode(truth) / truth.drawing.n_policies
+
+
+def _episode_length(truth: Truth) -> float:
+    return truth.independent_cost / truth.drawing.n_policies
+
+
+def _one(_: Truth) -> float:
+    return 1
+
+
+def _operations(load: Workload) -> float:
+    batches = batch_count(load.policies, 0.05) if load.interval.reads == "batches" else 1
+    return batches * load.as_counts(load.policies)
+
+
+ONE_EPISODE = Price(_episode_length, _one)
+_REASON = "every episode informs all the policies, through one fitted model"
 ROUND_ROBIN = Method(
     "round-robin",
     "paper",
@@ -63,7 +94,9 @@ ROUND_ROBIN = Method(
     round_robin,
     INTERVALS,
     Environment,
-    AN_EPISODE_EACH,
+    replace(AN_EPISODE_EACH, variance=_variance_per_turn),
+    reason=_REASON,
+    operations=_operations,
 )
 MIXTURE = Method(
     "mixture",
@@ -72,5 +105,7 @@ MIXTURE = Method(
     mixture,
     INTERVALS,
     Environment,
-    ONE_EPISODE,
+    replace(ONE_EPISODE, variance=_variance_per_episode),
+    reason=_REASON,
+    operations=_operations,
 )

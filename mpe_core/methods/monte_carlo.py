@@ -1,6 +1,7 @@
 """Monte Carlo (Section 3.1): each policy has episodes of its own."""
 
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,11 +10,14 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import INDEPENDENT_INTERVALS, mean_returns
 from mpe_core.methods.method import Method, Price, Task
+from mpe_core.methods.workload import Workload, different_episodes
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.flows import episode_flow, total_returns
 from mpe_core.sampling.paths import MOST_BRANCHES, finished_episodes, in_chunks
 
-AN_EPISODE_EACH = Price(lambda truth: truth.independent_cost, lambda truth: truth.drawing.n_policies)
+AN_EPISODE_EACH = Price(
+    attrgetter("independent_cost"), attrgetter("drawing.n_policies"), variance=attrgetter("return_variance")
+)
 
 
 def monte_carlo(task: Task[Environment]) -> Estimate:
@@ -38,6 +42,12 @@ def _collect(task: Task[Environment], tally: Tally, rounds: int, policies: Ints)
     in_chunks(rounds, MOST_BRANCHES // len(policies), play)
 
 
+def _operations(load: Workload) -> float:
+    if load.interval.reads == "totals":
+        return load.as_counts(load.policies)
+    return 3 * load.as_paths(load.policies, different_episodes(load.truth)) + load.fitting()
+
+
 MONTE_CARLO = Method(
     "monte-carlo",
     "paper",
@@ -46,4 +56,5 @@ MONTE_CARLO = Method(
     INDEPENDENT_INTERVALS,
     Environment,
     AN_EPISODE_EACH,
+    operations=_operations,
 )

@@ -1,5 +1,7 @@
 """Pooling: draws are shared across rounds too, through a tape for each pair."""
 
+from operator import attrgetter
+
 import numpy as np
 
 from mpe_core.arrays import Ints
@@ -7,6 +9,8 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import SHARED_INTERVALS, Collect, mean_returns
 from mpe_core.methods.method import Method, Price, Task
+from mpe_core.methods.workload import Workload
+from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.flows import total_returns
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import TapeReaders, pooled_flow
@@ -30,14 +34,24 @@ def pooled(task: Task[Simulator]) -> Estimate:
     return mean_returns(task, new_collector)
 
 
+def _simulate(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, rounds: int) -> None:
+    total_returns(pooled_flow(drawing, simulator, rng, rounds))
+
+
+def _operations(load: Workload) -> float:
+    if load.interval.reads == "totals":
+        return load.as_counts(load.policies)
+    return 2 * load.as_paths(load.policies) + load.fitting()
+
+
 POOLED = Method(
     "pooled",
     "addition",
-    "Every draw is kept, and each policy may use it once, in any round.",
+    "Every sample is kept, and each policy may use it once, in any round.",
     pooled,
     SHARED_INTERVALS,
     Simulator,
-    Price(
-        lambda truth: truth.max_occupancy_sum, rehearse=lambda *setting: total_returns(pooled_flow(*setting))
-    ),
+    Price(attrgetter("max_occupancy_sum"), simulate=_simulate, variance=attrgetter("return_variance")),
+    reason="policies share their samples across rounds as well as within them",
+    operations=_operations,
 )

@@ -4,8 +4,9 @@ A path that the oracle cuts short is scored twice: L with the least return that 
 with the greatest. Then [mean L − t, mean U + t] holds whatever the preprocessing did.
 """
 
-from dataclasses import dataclass
-from math import ceil, log
+from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil, log, log1p
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from mpe_core.arrays import Floats
 from mpe_core.intervals import Estimate
 from mpe_core.intervals.returns import HOEFFDING, hoeffding_half_width
 from mpe_core.methods.method import Method, Task
+from mpe_core.methods.workload import Workload
 from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.coupled import chunk_sizes, coupled_steps
 from mpe_core.sampling.environment import Environment
@@ -82,21 +84,36 @@ def _rounds(task: Task[Environment], oracle: ReachingOracle) -> tuple[int, Float
     return rounds, earned, least, greatest
 
 
+def _operations(load: Workload, explore: bool = False) -> float:
+    """The rounds, the phases that find the states, and the batches that learn to reach them."""
+    phases = replace(load, looks=log1p(load.rounds))
+    learning = phases.as_counts(load.truth.drawing.end) if explore else 0
+    return (
+        2 * load.rounds * (load.distinct + 4) * load.truth.drawing.horizon
+        + phases.as_counts(load.policies)
+        + learning
+    )
+
+
 REACH = Method(
     "reach",
     "paper",
-    "Coupling without a simulator: each draw first walks to its state with the best given policy.",
+    "Coupling without a simulator: each sample first walks to its state with the best given policy.",
     reach,
     (HOEFFDING,),
     Environment,
     None,
+    reason="policies share each sample that an episode has walked to",
+    operations=_operations,
 )
 REACH_EXPLORE = Method(
     "reach-explore",
     "reconstruction",
     "As reach, after learning better ways to get to each state.",
-    lambda task: reach(task, explore=True),
+    partial(reach, explore=True),
     (HOEFFDING,),
     Environment,
     None,
+    reason="policies share each sample that an episode has walked to, by routes that it has learnt",
+    operations=partial(_operations, explore=True),
 )

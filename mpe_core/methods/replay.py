@@ -15,6 +15,7 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.returns import HOEFFDING, hoeffding_half_width
 from mpe_core.methods.mean_return import planned_rounds
 from mpe_core.methods.method import Method, Task
+from mpe_core.methods.workload import Workload
 from mpe_core.model.drawing import Drawing, Layer
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.flows import episode_flow, flow, total_returns
@@ -82,6 +83,10 @@ class _Tapes:
         return counts
 
 
+def _operations(load: Workload) -> float:
+    return 300 * load.as_counts(load.distinct) + 10 * load.as_paths(load.distinct)
+
+
 REPLAY = Method(
     "replay",
     "addition",
@@ -90,4 +95,5 @@ REPLAY = Method(
     (HOEFFDING,),
     Environment,
     None,
+    operations=_operations,
 )

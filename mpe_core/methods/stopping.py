@@ -9,8 +9,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.arrays import Floats, Ints
-from mpe_core.intervals import Estimate
+from mpe_core.arrays import Ints
+from mpe_core.intervals import Estimate, Ranges
 from mpe_core.methods.method import Task
 
 PILOT_SHARE = 0.1
@@ -34,39 +34,30 @@ def collect_and_fit(task: Task[Any], new_sample: Callable[[], Sample]) -> Estima
         _extend(task, sample, task.rounds)
         return task.interval.fit(sample.data, task.delta)
     if task.interval.stopping == "anytime":
-        return watch(task, new_sample(), lambda data: task.interval.fit(data, task.delta))
+        return watch(
+            task.drawing, task.accuracy, new_sample(), lambda data: task.interval.fit(data, task.delta)
+        )
     return _checkpoints(task, new_sample(), _pilot(task, new_sample()))
 
 
-def watch(task: Task[Any], sample: Sample, fit: Callable[[Any], Estimate]) -> Estimate:
+def watch(ranges: Ranges, accuracy: float, sample: Sample, fit: Callable[[Any], Estimate]) -> Estimate:
     """Retire each policy once its interval is narrow enough. All earlier intervals hold too, so they meet."""
-    drawing = task.drawing
-    low, high, rounds, batch = drawing.low, drawing.high, 0, FIRST_ROUNDS
-    active = np.flatnonzero(high > low)
-    values = low
+    found, rounds, batch = Estimate(ranges.low, ranges.low, ranges.high), 0, FIRST_ROUNDS
+    active = np.flatnonzero(ranges.high > ranges.low)
     while len(active):
         sample.extend(batch, active)
         rounds += batch
-        latest = fit(sample.data).clipped(drawing)
-        values = latest.values
-        low, high = _meet(low, high, latest)
-        excess = (high - low) / (2 * task.accuracy)
+        found = found.meet(fit(sample.data).clipped(ranges))
+        excess = found.half_width / accuracy
         active = np.flatnonzero(excess > 1)
         # A width falls as 1/√n, or as 1/n while it is within a few returns' worth of the range.
-        as_root = rounds * (high - low) > 100 * (drawing.high - drawing.low)
+        as_root = rounds * found.half_width > 50 * (ranges.high - ranges.low)
         limits.require(
             "rounds", rounds * np.where(as_root, excess.clip(max=1e9) ** 2, excess).max(), limits.SAMPLES
         )
         # A width falls no faster than 1/n, so this seldom passes the point where the next policy is done.
         batch = ceil(rounds * np.clip(excess[active].min(initial=4) - 1, 0.03, 3))
-    return Estimate(values.clip(low, high), low, high)
-
-
-def _meet(low: Floats, high: Floats, latest: Estimate) -> tuple[Floats, Floats]:
-    """Intervals that do not meet have already missed, and the latest stands."""
-    both_low, both_high = np.maximum(low, latest.low), np.minimum(high, latest.high)
-    meet = both_low <= both_high
-    return np.where(meet, both_low, latest.low), np.where(meet, both_high, latest.high)
+    return found
 
 
 def _pilot(task: Task[Any], sample: Sample) -> int:

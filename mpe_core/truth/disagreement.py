@@ -18,6 +18,7 @@ from mpe_core.sampling.oracle import Simulator
 MOST_ARRANGEMENTS = 1_000
 MOST_WORK = 250_000
 WANTED_ERROR = 0.003
+FEWEST_SAMPLED_ROUNDS = 2_000
 MOST_SAMPLED_STEPS = 50_000_000
 _SEED = (0xD15A, 0x6EE)
 
@@ -71,7 +72,7 @@ def sampled_disagreement(model: Model) -> Disagreement:
             in_round += np.bincount(keys[pairs != ENDED] % size, minlength=size)
         calls = np.append(calls, in_round)
         error = float(calls.std() / np.sqrt(len(calls)))
-        if len(calls) >= 2_000 and error <= WANTED_ERROR * calls.mean():
+        if len(calls) >= FEWEST_SAMPLED_ROUNDS and error <= WANTED_ERROR * calls.mean():
             break
     return Disagreement(drawing, simulator.meter.draws / len(calls), False, error)
 

@@ -7,9 +7,10 @@ import streamlit as st
 
 from mpe_core.lab import effort
 from mpe_core.lab.curves import CostCurves, Point, cost_curves, cost_plan, overtaking
-from mpe_core.lab.forecast import is_predictable, predicted_cost
+from mpe_core.lab.forecast import predicted_cost
 from mpe_core.lab.numerals import counted, listed, numeral
 from mpe_core.lab.results import Comparison, Runs
+from mpe_core.lab.sufficient_budget import sufficient_budget
 from mpe_core.lab.winners import TIE
 from mpe_core.truth import Truth
 from mpe_ui.charts import Bar, Figure, Line, bars, lines, mark_rows
@@ -54,12 +55,14 @@ def show(context: ViewContext) -> None:
     )
 
 
+def _predicted(result: Comparison, runs: Runs) -> float | None:
+    if runs.entry.interval.stopping == "planned" and runs.entry.method.price:
+        return predicted_cost(result.truth, result.request, runs.entry)
+    return sufficient_budget(result.truth, result.request, runs.entry)
+
+
 def _costs(result: Comparison, pinned: Comparison | None) -> Figure:
-    predicted = {
-        key: predicted_cost(result.truth, result.request, runs.entry)
-        for key, runs in result.methods.items()
-        if is_predictable(runs.entry)
-    }
+    predicted = {key: cost for key, runs in result.methods.items() if (cost := _predicted(result, runs))}
     before = {key: float(runs.cost[0]) for key, runs in pinned.methods.items()} if pinned else {}
     rows = [
         Bar(

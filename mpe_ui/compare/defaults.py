@@ -6,10 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from mpe_core.lab.ablation import ablation_seconds
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.curves import return_range, round_numbers, rounded
-from mpe_core.lab.effort import ranking_seconds, seconds
+from mpe_core.lab.effort import ablation_seconds, ranking_seconds, seconds
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import DEFAULT_METHODS, UNITS, Request, default_methods
 from mpe_core.methods import METHODS

@@ -1,8 +1,12 @@
 """Savings: what each change gains, from the paper's baseline to `lean`."""
 
+from itertools import accumulate
+from math import inf
+
 import streamlit as st
 
-from mpe_core.lab.ablation import Ablation, ablation, ablation_seconds, measured_request
+from mpe_core.lab.ablation import Ablation, ablation, measured_request
+from mpe_core.lab.effort import ablation_seconds
 from mpe_core.lab.numerals import counted, numeral, times
 from mpe_core.lab.winners import TIE
 from mpe_core.scenario.document import Scenario
@@ -33,7 +37,9 @@ def ablation_chart(result: Ablation) -> tuple[Figure, str]:
     first, *later = result.stages
     told = f"{first.change.cause}: {numeral(first.steps, 2)} steps"
     rows = [Bar(told, steps[0], method_look(first.change.method), start=min(steps) / 1.5, faint=True)]
-    for stage, gain, before, after in zip(later, result.gains, steps, steps[1:], strict=False):
+    for stage, gain, before, after in zip(
+        later, result.gains, accumulate(steps, min), steps[1:], strict=False
+    ):
         told = f"{stage.change.cause}: {numeral(stage.steps, 2)}, {_gain(gain)}"
         rows.append(Bar(told, after, method_look(stage.change.method), start=before, faint=gain < 1))
     figure = bars(rows, "steps, on a logarithmic axis", log=True)
@@ -93,6 +99,8 @@ def show(context: ViewContext) -> None:
 
 
 def _gain(gain: float) -> str:
+    if gain == inf:
+        return "none needed"
     return (
         f"{times(gain)} fewer" if gain > TIE else f"{times(1 / gain)} more" if TIE * gain < 1 else "no change"
     )

@@ -1,15 +1,22 @@
 """Predicted costs against closed forms and against runs, and predicted time against its own laws."""
 
+from dataclasses import replace
 from math import ceil, log
 
+import numpy as np
 import pytest
 
 import mpe_core
 from mpe_core.examples import EXAMPLES
-from mpe_core.lab import effort
-from mpe_core.lab.forecast import expected_cost, is_predictable
+from mpe_core.importers.gym import built_in_environments
+from mpe_core.lab import effort, operations
+from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import UNITS, Request
+from mpe_core.lab.sufficient_budget import sufficient_budget
 from mpe_core.methods import METHODS
+from mpe_core.methods.method import Method, Price
+from mpe_core.methods.monte_carlo import MONTE_CARLO
+from mpe_core.sampling.environment import Environment
 from mpe_ui.compare.defaults import defaults
 from mpe_ui.server import jobs
 from tests.reference.scenarios import coins, constant_returns, rare_prize, small_random
@@ -45,13 +52,60 @@ def test_the_martingale_forecast_for_one_coin_is_its_closed_form():
     "method", ["mixture", "round-robin:bonus", "round-robin:normal", "coupled:bernstein"]
 )
 @pytest.mark.parametrize("scenario", [LEMMA_7, mpe_core.load("lottery"), small_random(3)])
-def test_what_would_suffice_does_give_the_accuracy(scenario, method):
+def test_at_a_fine_accuracy_the_formula_s_budget_gives_the_accuracy(scenario, method):
     truth = mpe_core.exact(scenario)
     accuracy = 0.003 * (truth.drawing.high - truth.drawing.low).max()
-    assert is_predictable(Request(accuracy=accuracy, methods=(method,)).entries()[0])
     budget = round(expected_cost(truth, method, accuracy))
     runs = mpe_core.compare(scenario, budget=budget, methods=method, runs=10).methods[method]
     assert runs.widest == pytest.approx(accuracy, rel=0.05)
+
+
+def median_width(scenario, method, budget):
+    runs = mpe_core.compare(scenario, budget=budget, methods=method, runs=15).methods[method]
+    return np.median(runs.half_width.max(axis=1))
+
+
+def would_suffice(scenario, method, accuracy):
+    request = Request(accuracy=accuracy, methods=(method,))
+    return sufficient_budget(mpe_core.exact(scenario), request, *request.entries())
+
+
+def test_a_budget_that_is_said_to_suffice_does_and_a_quarter_of_it_does_not():
+    rng, answered = np.random.default_rng(0), []
+    imported = [mpe_core.from_gymnasium(name, horizon=8) for name in ("CliffWalking-v1", "FrozenLake-v1")]
+    for scenario in [*imported * 4, *(small_random(seed, horizon=4) for seed in range(16)), rare_prize()]:
+        method = str(rng.choice(["mixture", "round-robin", "round-robin:bonus", "coupled:bernstein"]))
+        drawing = mpe_core.exact(scenario).drawing
+        accuracy = rng.choice([0.01, 0.03, 0.1]) * (drawing.high - drawing.low).max()
+        answered.append(budget := would_suffice(scenario, method, accuracy))
+        if budget:
+            assert median_width(scenario, method, budget) <= 1.03 * accuracy
+            assert median_width(scenario, method, budget // 4) > accuracy
+    assert np.mean([budget is not None for budget in answered]) > 0.6
+
+
+def test_pairs_that_go_unvisited_do_not_mislead_the_prediction():
+    taxi = mpe_core.from_gymnasium(next(n for n in built_in_environments() if "Taxi" in n), horizon=10)
+    by_formula = expected_cost(mpe_core.exact(taxi), "mixture", 2)
+    assert median_width(taxi, "mixture", round(by_formula)) > 5
+    budget = would_suffice(taxi, "mixture", 2)
+    assert budget is None or median_width(taxi, "mixture", budget) <= 2.06
+
+
+def test_a_method_of_one_s_own_borrows_no_other_s_reason_or_work():
+    own = Method(
+        "own",
+        "addition",
+        "It guesses.",
+        MONTE_CARLO.run,
+        MONTE_CARLO.intervals,
+        Environment,
+        Price(lambda _: 48),
+    )
+    request = Request(budget=48 * 10**9)
+    entry = replace(request.entries()[-1], method=own)
+    assert own.reason == "it guesses"
+    assert operations.of_entry(mpe_core.exact(LEMMA_7), request, entry) == pytest.approx(48e9, rel=1e-3)
 
 
 def test_an_interval_that_is_cut_at_the_edge_needs_fewer_samples():
@@ -91,7 +145,14 @@ def test_the_defaults_are_quick_and_telling(name):
     scenario = mpe_core.load(name)
     truth = mpe_core.exact(scenario)
     usual = defaults(truth, "simulator")
-    assert effort.seconds(truth, Request(usual.budget)) < 0.1
+    # Counted in the runs themselves. The prediction chose the defaults, and so cannot vouch for them.
+    for goal in ({"budget": usual.budget}, {"accuracy": usual.accuracy}):
+        calls = []
+        result = mpe_core.compare(
+            scenario, methods=usual.methods, progress=lambda *told, calls=calls: calls.append(told), **goal
+        )
+        assert len(calls) < 1_000
+        assert result.methods["coupled"].cost[0] < 2_000_000
     widest = mpe_core.compare(scenario, budget=usual.budget, methods="coupled").methods["coupled"].widest
     assert 0.005 < widest / (truth.drawing.high - truth.drawing.low).max() < 0.1
 

@@ -1,9 +1,9 @@
 """Why a method won: a clause chosen from the facts of the scenario and of the runner-up."""
 
 from mpe_core.lab.budget import round_cost
-from mpe_core.lab.forecast import is_predictable, predicted_cost
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Comparison, Runs
+from mpe_core.lab.sufficient_budget import sufficient_budget
 from mpe_core.lab.winners import TIE
 from mpe_core.methods.model_based import INTERVALS as MODEL_INTERVALS
 from mpe_core.truth import Truth
@@ -48,9 +48,9 @@ def _handicap(comparison: Comparison, winner: Runs, rival: Runs) -> str | None:
     own, other = winner.entry.interval, rival.entry.interval
     if other.name in _LOOSE and other.name != own.name:
         return _LOOSE[other.name]
-    if "pilot" in rival.phases and "pilot" not in winner.phases and is_predictable(rival.entry):
-        enough = predicted_cost(truth, comparison.request, rival.entry)
-        if TIE * enough < winner.cost.mean():
+    if "pilot" in rival.phases and "pilot" not in winner.phases:
+        enough = sufficient_budget(truth, comparison.request, rival.entry)
+        if enough and TIE * enough < winner.cost.mean():
             return (
                 f"{name} pays for a pilot and a safety margin, although {numeral(enough)} would have sufficed"
             )
