@@ -31,7 +31,7 @@ from mpe_core.examples import EXAMPLES
 from mpe_core.lab import effort
 from mpe_core.lab.request import Request
 from mpe_ui.compare.views import VIEWS
-from mpe_ui.server.jobs import CAP
+from mpe_ui.server.scheduler import CAP
 
 PAGES = {"": 1, "draw": 2, "policies": 2, "rollouts": 3, "compare": 4, "lessons": 3}
 # Half of the students on Compare stay with its first view.

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Scenario
-from mpe_core.sources import load
-from mpe_core.truth import truth_of as exact
+from mpe_core.sources import exact, load
 
 if TYPE_CHECKING:
     from mpe_core.importers import (
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from mpe_core.lab.comparison import compare
     from mpe_core.lab.ranking import rank
 
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Scenario",

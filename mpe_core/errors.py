@@ -1,8 +1,10 @@
-"""The one error that users are meant to read."""
+"""The one error that users are meant to read, and the checks and words that its messages share."""
 
 import difflib
+import math
 from collections.abc import Iterable
 from itertools import islice
+from numbers import Real
 
 
 class InputError(ValueError):
@@ -26,3 +28,23 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence to append that offers the closest known name, or nothing."""
     meant = closest(name, known)
     return "" if meant is None else f" Did you mean {quoted(meant)}?"
+
+
+def check_between(name: str, value: float, least: float, below: float, wanted: str) -> None:
+    if not (isinstance(value, Real) and least <= value < below):
+        raise InputError(f"The {name} must be {wanted}, not {quoted(value)}.")
+
+
+def check_whole(name: str, value: float, least: int, greatest: int) -> None:
+    if not (isinstance(value, Real) and least <= value <= greatest and value == math.floor(value)):
+        raise InputError(
+            f"The {name} must be a whole number from {least} to {greatest:,}, not {quoted(value)}."
+        )
+
+
+def check_known(kind: str, name: str, names: Iterable[str]) -> str:
+    if name not in names:
+        raise InputError(
+            f"There is no {kind} {quoted(name)}.{did_you_mean(name, names)} Choose from {', '.join(names)}."
+        )
+    return name

@@ -10,7 +10,7 @@ from mpe_ui.compare import controls, exports, pinning
 from mpe_ui.compare.choices import GOAL, settings_for
 from mpe_ui.compare.context import Setup, ViewContext
 from mpe_ui.compare.views import VIEWS
-from mpe_ui.server import jobs
+from mpe_ui.server import scheduler
 from mpe_ui.shell import frame
 from mpe_ui.state import session
 
@@ -44,7 +44,7 @@ with st.container(key="compare-view"):
             view.show(context)
         else:
             controls.ask_for_methods(now.choices, offer_goal=view.goal is None)
-    except jobs.TooMuchWorkError as error:
+    except scheduler.TooMuchWorkError as error:
         progress.empty()
         exports.refuse(context, str(error))
     except InputError as error:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
 
-from mpe_core.lab.comparison import Progress, part_of, run_entry
+from mpe_core.lab.comparison import run_entry
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import Request
+from mpe_core.progress import Progress, part_of
 from mpe_core.scenario.document import Scenario
 from mpe_core.spreadsheet import to_csv
 from mpe_core.truth import truth_of

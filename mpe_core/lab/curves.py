@@ -12,12 +12,13 @@ import numpy as np
 from mpe_core.arrays import Floats
 from mpe_core.errors import InputError
 from mpe_core.lab.budget import rounds_for
-from mpe_core.lab.comparison import Progress, part_of, run_entry
+from mpe_core.lab.comparison import run_entry
 from mpe_core.lab.effort import entry_seconds
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import Entry, Request
 from mpe_core.lab.results import Runs
 from mpe_core.lab.winners import TIE
+from mpe_core.progress import Progress, part_of
 from mpe_core.scenario.document import Scenario
 from mpe_core.spreadsheet import to_csv
 from mpe_core.truth import Truth, truth_of

@@ -8,9 +8,10 @@ import numpy as np
 from mpe_core import limits
 from mpe_core.arrays import Bools, Floats, Ints
 from mpe_core.errors import InputError, quoted
-from mpe_core.lab.comparison import MOST_INTERVALS, Progress, new_task, part_of, reporter
+from mpe_core.lab.comparison import MOST_INTERVALS, new_task, reporter
 from mpe_core.lab.request import Request
 from mpe_core.methods.race import ROUNDS, race
+from mpe_core.progress import Progress, part_of
 from mpe_core.sampling.oracle import Meter
 from mpe_core.scenario.document import Scenario
 from mpe_core.spreadsheet import to_csv

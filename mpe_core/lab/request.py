@@ -1,13 +1,10 @@
 """What is asked of the lab, checked once for the page, the command and the Python call."""
 
-import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 from mpe_core import limits
-from mpe_core.errors import InputError, did_you_mean, quoted
+from mpe_core.errors import InputError, check_between, check_known, check_whole, quoted
 from mpe_core.intervals import Interval
 from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.methods.method import Method
@@ -40,7 +37,7 @@ class Request:
     budget: int | None = None
     accuracy: float | None = None
     delta: float = 0.05
-    methods: tuple[str, ...] = ()
+    methods: tuple[str | Method, ...] = ()
     interval: str | None = None
     access: str = "simulator"
     runs: int = 1
@@ -56,9 +53,10 @@ class Request:
         check_between("delta", self.delta, 1e-100, 1, "between 0 and 1")
         check_whole("runs", self.runs, 1, MOST_RUNS)
         check_whole("seed", self.seed, 0, 2**64 - 1)
-        _known("access", self.access, UNITS)
+        check_known("access", self.access, UNITS)
         if self.interval is not None:
-            _known("interval", self.interval, INTERVALS)
+            own = (i.name for method in self.methods if isinstance(method, Method) for i in method.intervals)
+            check_known("interval", self.interval, [*INTERVALS, *own])
         self.entries()
 
     @property
@@ -67,11 +65,30 @@ class Request:
 
     def entries(self) -> list[Entry]:
         keys = self.methods or default_methods(self.access, self.budget is not None)
-        return [self._entry(key) for key in dict.fromkeys(keys)]
+        entries: dict[str, Entry] = {}
+        for entry in map(self._entry, keys):
+            if entries.setdefault(entry.key, entry).method is not entry.method:
+                raise InputError(f"Two methods are named {quoted(entry.key)}. Give yours a name of its own.")
+        return list(entries.values())
 
-    def _entry(self, key: str) -> Entry:
-        name, colon, own = (part.strip() for part in key.lower().partition(":"))
-        method = METHODS[_known("method", name, METHODS)]
+    def require_use_of_interval(self) -> None:
+        """An interval that fits none of the methods would be replaced in silence."""
+        methods = [entry.method for entry in self.entries()]
+        offered = dict.fromkeys(interval.name for method in methods for interval in method.intervals)
+        if self.interval is not None and self.interval not in offered:
+            raise InputError(
+                f"The interval {self.interval} fits none of these methods. They take {', '.join(offered)}."
+            )
+
+    def _entry(self, asked: str | Method) -> Entry:
+        if isinstance(asked, Method):
+            key, method, colon, own = asked.name, asked, "", ""
+        elif isinstance(asked, str):
+            name, colon, own = (part.strip() for part in asked.lower().partition(":"))
+            key, method = asked, METHODS[check_known("method", name, METHODS)]
+        else:
+            raise InputError(f"A method is a name or a Method, not {quoted(asked)}.")
+        name = method.name
         if method.price is None and self.budget is not None:
             raise InputError(
                 f"{name} runs at a fixed accuracy, with episodes only. Give an accuracy, not a budget."
@@ -80,7 +97,7 @@ class Request:
             needed = "simulator" if self.access == "episodes" else "episodes"
             raise InputError(f"{name} does not run with access “{self.access}”. It needs access “{needed}”.")
         offered = {interval.name: interval for interval in method.intervals}
-        if colon and _known("interval", own, INTERVALS) not in offered:
+        if colon and check_known("interval", own, INTERVALS) not in offered:
             raise InputError(f"{name} cannot use the interval {own}. It takes {', '.join(offered)}.")
         return Entry(key, method, offered.get(own or self.interval or "", method.intervals[0]))
 
@@ -88,23 +105,3 @@ class Request:
 def default_methods(access: str, at_budget: bool) -> tuple[str, ...]:
     extra = () if at_budget else EPISODE_METHODS
     return tuple(name for name in (*extra, *DEFAULT_METHODS) if METHODS[name].fits(access))
-
-
-def check_between(name: str, value: float, least: float, below: float, wanted: str) -> None:
-    if not (isinstance(value, Real) and least <= value < below):
-        raise InputError(f"The {name} must be {wanted}, not {quoted(value)}.")
-
-
-def check_whole(name: str, value: float, least: int, greatest: int) -> None:
-    if not (isinstance(value, Real) and least <= value <= greatest and value == math.floor(value)):
-        raise InputError(
-            f"The {name} must be a whole number from {least} to {greatest:,}, not {quoted(value)}."
-        )
-
-
-def _known(kind: str, name: str, names: Iterable[str]) -> str:
-    if name not in names:
-        raise InputError(
-            f"There is no {kind} {quoted(name)}.{did_you_mean(name, names)} Choose from {', '.join(names)}."
-        )
-    return name

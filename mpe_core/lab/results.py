@@ -7,12 +7,14 @@ import numpy as np
 
 from mpe_core.arrays import Floats, Ints
 from mpe_core.lab.request import Entry, Request
-from mpe_core.spreadsheet import to_csv
+from mpe_core.results import Result, Table
 from mpe_core.truth import Truth
 
+_POLICY_COLUMNS = ("policy", "true value", "estimate", "low", "high")
 
-@dataclass(frozen=True)
-class Runs:
+
+@dataclass(frozen=True, repr=False)
+class Runs(Result):
     """One method's runs. The estimates and bounds are (runs, K)."""
 
     entry: Entry
@@ -64,12 +66,33 @@ class Runs:
         ]
         return {"interval": self.entry.interval.name, "proven": self.entry.interval.proven, "runs": runs}
 
+    def table(self) -> Table:
+        """A row for each run and policy."""
+        known = (self.truth.policies, self.truth.values.tolist())
+        found = (self.estimates, self.low, self.high)
+        rows = (
+            (run + 1, cost, *row)
+            for run, cost in enumerate(self.cost.tolist())
+            for row in zip(*known, *(array[run].tolist() for array in found), strict=True)
+        )
+        return Table(("run", "cost", *_POLICY_COLUMNS), rows)
 
-@dataclass(frozen=True)
-class Comparison:
+    def summary(self) -> tuple[str, Table]:
+        return f"{self.entry.method.name}, with the interval {self.entry.interval.name}", self.table()
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Result):
+    """Each method's runs, under the name by which it was asked for."""
+
     request: Request
     truth: Truth
     methods: dict[str, Runs]
+
+    @property
+    def policies(self) -> list[str]:
+        """The policies' names, in the order of the arrays' columns."""
+        return self.truth.policies
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -77,34 +100,32 @@ class Comparison:
             "methods": {key: runs.to_dict() for key, runs in self.methods.items()},
         }
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         """A row for each method, run and policy."""
-        header = [
-            "method",
-            "interval",
-            "proven",
-            "run",
-            self.request.unit,
-            "policy",
-            "true value",
-            "estimate",
-            "low",
-            "high",
-        ]
-        names, values = self.truth.drawing.policy_names, self.truth.values.tolist()
         rows = (
-            [
-                key,
-                runs.entry.interval.name,
-                "yes" if runs.entry.interval.proven else "no",
-                run + 1,
-                cost,
-                *row,
-            ]
+            (key, runs.entry.interval.name, "yes" if runs.entry.interval.proven else "no", *row)
             for key, runs in self.methods.items()
-            for run, cost in enumerate(runs.cost.tolist())
-            for row in zip(
-                names, values, *(a[run].tolist() for a in (runs.estimates, runs.low, runs.high)), strict=True
-            )
+            for row in runs.table().rows
         )
-        return to_csv(header, rows)
+        return Table(("method", "interval", "proven", "run", self.request.unit, *_POLICY_COLUMNS), rows)
+
+    def summary(self) -> tuple[str, Table]:
+        request, repeated = self.request, self.request.runs > 1
+        unit = "samples" if request.access == "simulator" else "episodes"
+        goal = (
+            f"Half-width {request.accuracy:g}" if request.accuracy else f"Budget {request.budget:,.0f} {unit}"
+        )
+        means = f", means of {request.runs:,} runs" if repeated else ""
+        header = ("method", "interval", unit, "widest half-width", "largest error", "all intervals held")
+        rows = [
+            (
+                key,
+                runs.entry.interval.name + (not runs.entry.interval.proven) * " (not proven)",
+                f"{runs.cost.mean():,.0f}",
+                f"{runs.widest:.4g}",
+                f"{runs.error.max():.3g}",
+                f"{runs.coverage:.1%}" if repeated else "yes" if runs.coverage else "no",
+            )
+            for key, runs in self.methods.items()
+        ]
+        return f"{goal}, δ = {request.delta:g}, seed {request.seed}{means}", Table(header, rows)

@@ -14,9 +14,10 @@ from mpe_core import limits
 from mpe_core.arrays import Floats
 from mpe_core.errors import InputError, quoted
 from mpe_core.examples import Parameter, parse_spec
-from mpe_core.lab.comparison import Progress, part_of, run_request
+from mpe_core.lab.comparison import run_request
 from mpe_core.lab.request import Request
 from mpe_core.lab.winners import score, winners
+from mpe_core.progress import Progress, part_of
 from mpe_core.scenario.document import Outcome, Scenario
 from mpe_core.scenario.edits.base import actions_at
 from mpe_core.scenario.edits.chances import rescaled

@@ -96,6 +96,10 @@ class Scenario:
             self.subject_digest, self.title, self.description, self.view, self.settings, self.exercise
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, since another thread may cache a property while this is being pickled."""
+        return vars(self).copy()
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Scenario) and self.digest == other.digest
 

@@ -1,28 +1,46 @@
 """What the lab knows and the estimators do not: values, occupancies, Σmax and D."""
 
+from dataclasses import replace
 from functools import cached_property
-from threading import Lock
+from threading import Condition, Lock
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from mpe_core.arrays import Bools, Floats
+from mpe_core.cache import lru_by_size
 from mpe_core.model import passes
 from mpe_core.model.build import Model, build_model
-from mpe_core.recent import Recent
+from mpe_core.results import Result, Table
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth.disagreement import Disagreement, disagreement
 
 
-class Truth:
+class Truth(Result):
     """Exact quantities of one scenario, each computed when first asked for."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, digest: str = "") -> None:
+        self.digest = digest
         self.model = model
         self.drawing = model.drawing
         self.size = len(model.probability) * (self.drawing.n_policies + 8)
         self._disagreement: Disagreement | None = None
         self._lock = Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the model is pickled, without what it has cached."""
+        return _unpickled, (replace(self.model, drawing=replace(self.drawing)), self.digest)
+
+    @property
+    def policies(self) -> list[str]:
+        """The policies' names, in the order of every array's last axis."""
+        return list(self.drawing.policy_names)
+
+    @property
+    def best(self) -> str:
+        """The name of the policy with the greatest value."""
+        return self.drawing.policy_names[int(self.values.argmax())]
 
     @cached_property
     def state_values(self) -> Floats:
@@ -80,16 +98,29 @@ class Truth:
             "max_occupancy_sum": self.max_occupancy_sum,
         }
 
+    def table(self) -> Table:
+        columns = (array.tolist() for array in (self.values, self.drawing.low, self.drawing.high))
+        header = ("policy", "true value", "least return", "greatest return")
+        return Table(header, zip(self.policies, *columns, strict=True))
 
-_kept: Recent[Truth] = Recent(lambda truth: truth.size, most=128, most_size=2_000_000, fewest=2)
+    def summary(self) -> tuple[str, Table]:
+        return "Exact values", self.table()
 
 
+_kept: "LRUCache[str, Truth]" = lru_by_size(lambda truth: truth.size, total=2_000_000, fewest=2, most=128)
+_building = Condition()
+
+
+@cached(_kept, key=lambda scenario: scenario.subject_digest, condition=_building)
 def truth_of(scenario: Scenario) -> Truth:
     """The exact quantities of a finished scenario. An unfinished one raises `InputError`.
 
-    The latest are kept, up to a number and a total size.
+    The latest are kept, and threads that ask for the same one at once wait for the first.
     """
-    key = scenario.subject_digest
-    truth = _kept.get(key) or Truth(build_model(scenario))
-    _kept.keep(key, truth)
-    return truth
+    return Truth(build_model(scenario), scenario.subject_digest)
+
+
+def _unpickled(model: Model, digest: str) -> Truth:
+    """Results that come from other processes share the truth that is kept here, and so its work."""
+    with _building:
+        return _kept.get(digest) or Truth(model, digest)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mpe_core import InputError
-from mpe_ui.command.output import printable
+from mpe_core.results import printable
 from mpe_ui.server import serve
 
 # Each is imported when it is asked for, so that none pays for the others.

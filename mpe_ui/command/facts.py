@@ -4,8 +4,9 @@ import click
 
 import mpe_core
 from mpe_core.examples import EXAMPLES
+from mpe_core.results import aligned
 from mpe_core.truth import Truth
-from mpe_ui.command.output import SCENARIO, json_option, paragraphs, report, table, write
+from mpe_ui.command.output import SCENARIO, json_option, paragraphs, report, write
 
 
 @click.command()
@@ -25,12 +26,12 @@ def examples() -> None:
 @json_option
 def exact(scenario: str, as_json: bool) -> None:
     """Print the true values, and what a round costs with and without sharing."""
-    report(mpe_core.exact(mpe_core.load(scenario)), _in_words, as_json)
+    report(mpe_core.exact(scenario), _in_words, as_json)
 
 
 def _in_words(truth: Truth) -> str:
-    drawing, disagreement = truth.drawing, truth.disagreement
-    values = zip(drawing.policy_names, truth.values, drawing.low, drawing.high, strict=True)
+    disagreement = truth.disagreement
+    header, values = truth.table()
     how = "exact" if disagreement.exact else f"sampled, standard error {disagreement.standard_error:.2g}"
     costs = [
         ("an episode for each policy", f"{truth.independent_cost:.6g}", "KH, if none ends early"),
@@ -42,9 +43,6 @@ def _in_words(truth: Truth) -> str:
         ),
     ]
     return paragraphs(
-        table(
-            ("policy", "true value", "least return", "greatest return"),
-            ((name, *(f"{x:.10g}" for x in numbers)) for name, *numbers in values),
-        ),
-        table(("one round", "mean steps", ""), costs),
+        aligned(header, ((name, *(f"{x:.10g}" for x in numbers)) for name, *numbers in values)),
+        aligned(("one round", "mean samples", ""), costs),
     )

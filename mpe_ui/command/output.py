@@ -1,7 +1,7 @@
-"""What the commands share: plain tables, JSON and printing."""
+"""What the commands share: JSON and printing."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -18,17 +18,6 @@ def report(result: Any, for_people: Callable[[Any], str], as_json: bool) -> None
 def write(text: str) -> None:
     """As bytes, so that it is UTF-8 whatever the terminal's encoding."""
     click.echo(text.encode(), nl=False)
-
-
-def printable(text: str) -> str:
-    """Users' names, with nothing in them that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    cells = [list(map(printable, row)) for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def paragraphs(*parts: str) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from mpe_core.lab.comparison import Progress
+from mpe_core.progress import Progress
 
 QUIET_SECONDS = 1.0
 _WIPE = "\r\x1b[K"

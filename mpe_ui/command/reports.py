@@ -6,35 +6,16 @@ import numpy as np
 
 from mpe_core.lab.ranking import Ranking
 from mpe_core.lab.results import Comparison, Runs
-from mpe_ui.command.output import paragraphs, printable, table
+from mpe_core.results import aligned, printable
+from mpe_ui.command.output import paragraphs
 
 MOST_ROWS = 8
 
 
 def comparison(result: Comparison) -> str:
-    request, repeated = result.request, result.request.runs > 1
-    goal = (
-        f"Half-width {request.accuracy:g}"
-        if request.accuracy
-        else f"Budget {request.budget:,.0f} {request.unit}"
-    )
-    heading = (
-        f"{goal}, δ = {request.delta:g}, seed {request.seed}" + repeated * f", means of {request.runs:,} runs"
-    )
-    header = ("method", "interval", request.unit, "widest half-width", "largest error", "all intervals held")
-    rows = [
-        (
-            key,
-            runs.entry.interval.name + (not runs.entry.interval.proven) * " (not proven)",
-            f"{runs.cost.mean():,.0f}",
-            f"{runs.widest:.4g}",
-            f"{runs.error.max():.3g}",
-            f"{runs.coverage:.1%}" if repeated else "yes" if runs.coverage else "no",
-        )
-        for key, runs in result.methods.items()
-    ]
+    heading, summary = result.summary()
     phases = [_phases(key, runs) for key, runs in result.methods.items() if len(runs.phases) > 1]
-    return paragraphs(heading, table(header, rows), "\n".join(phases), _intervals(result))
+    return paragraphs(heading, aligned(*summary), "\n".join(phases), _intervals(result))
 
 
 def ranking(result: Ranking) -> str:
@@ -60,7 +41,7 @@ def ranking(result: Ranking) -> str:
         f"and the named policy was within {request.accuracy:g} of the best in {result.right:.1%}."
     )
     header = ("policy", "place", "estimate", "true value", "behind the first by", "rounds")
-    return paragraphs(heading, table(header, rows), repeats * (len(result.runs) > 1))
+    return paragraphs(heading, aligned(header, rows), repeats * (len(result.runs) > 1))
 
 
 def _phases(key: str, runs: Runs) -> str:
@@ -83,7 +64,7 @@ def _intervals(result: Comparison) -> str:
         for k, size in zip(firsts[shown].tolist(), sizes[shown].tolist(), strict=True)
     ]
     header = [key + (not runs.entry.interval.proven) * " (not proven)" for key, runs in methods.items()]
-    shown_table = table(("policy", "true value", *header), rows)
+    shown_table = aligned(("policy", "true value", *header), rows)
     hidden = len(firsts) - len(shown)
     return shown_table + (hidden > 0) * f"\n{hidden:,} narrower rows are left out. --json gives them all."
 

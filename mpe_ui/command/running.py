@@ -52,7 +52,7 @@ _seed = click.option("--seed", default=0, show_default=True, help="The same seed
 def compare(scenario: str, as_json: bool, **request: Any) -> None:
     """Run methods side by side, at a fixed budget or a fixed accuracy."""
     with shown_progress() as progress:
-        comparison = mpe_core.compare(mpe_core.load(scenario), progress=progress, **request)
+        comparison = mpe_core.compare(scenario, progress=progress, **request)
     report(comparison, reports.comparison, as_json)
 
 

@@ -11,7 +11,7 @@ from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import Truth, truth_of
 from mpe_ui.compare.defaults import DELTA, Defaults, defaults
-from mpe_ui.server import jobs
+from mpe_ui.server import scheduler
 from mpe_ui.shell.settings import SEED, Setting
 
 GOALS = {"budget": "Fixed budget", "accuracy": "Fixed accuracy"}
@@ -87,5 +87,7 @@ def settings_for(scenario: Scenario, access: str, progress: DeltaGenerator) -> S
     truth = truth_of(scenario)
     key, seconds = (scenario.subject_digest, access), setup_seconds(truth.drawing)
     return Settings(
-        truth, access, jobs.computed(key, lambda _: defaults(truth, access), seconds=seconds, place=progress)
+        truth,
+        access,
+        scheduler.computed(key, lambda _: defaults(truth, access), seconds=seconds, place=progress),
     )

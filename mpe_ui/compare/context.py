@@ -17,10 +17,7 @@ from mpe_core.truth import Truth, truth_of
 from mpe_ui import text
 from mpe_ui.compare.choices import Choices
 from mpe_ui.compare.reproduce import Call, Exportable, Result, keywords_of
-from mpe_ui.server import jobs, workers
-from mpe_ui.state import session
-
-WORTH_SENDING = 0.01  # Seconds.
+from mpe_ui.server import scheduler
 
 
 @dataclass(frozen=True)
@@ -41,18 +38,17 @@ class Job(Generic[Result]):
 
     @cached_property
     def seconds(self) -> float:
-        return 0 if jobs.is_kept(self.key) else self.predict()
+        return 0 if scheduler.is_kept(self.key) else self.predict()
 
     def result(self, place: DeltaGenerator | None = None) -> Result:
-        jobs.admit(self.seconds)
-        work = partial(self.call.run, self.scenario)
-        if WORTH_SENDING <= self.seconds < jobs.QUICK:
-            work = partial(workers.run, self.call.run, self.scenario, session.user())
-        return jobs.computed(
+        scheduler.admit(self.seconds)
+        size = truth_of(self.scenario).size
+        return scheduler.computed(
             self.key,
-            work,
+            partial(self.call.run, self.scenario),
             seconds=self.seconds,
-            numbers=truth_of(self.scenario).size + self.numbers,
+            portable=size <= scheduler.PORTABLE_SIZE,
+            numbers=size + self.numbers,
             place=place,
         )
 
@@ -95,7 +91,7 @@ class ViewContext:
     def plan(self, *own: Job[Exportable]) -> None:
         """Everything that the view will run, so that it is refused before any of it starts."""
         self.planned += own
-        jobs.admit(sum(job.seconds for job in self.planned))
+        scheduler.admit(sum(job.seconds for job in self.planned))
 
     def run(self, job: Job[Result]) -> Result:
         self.done[job.name] = result = job.result(self.progress)
@@ -108,9 +104,9 @@ class ViewContext:
         self.command = "compare", dict(job.call.keywords)
         try:
             self.plan(job, *also)
-        except jobs.TooMuchWorkError as error:
+        except scheduler.TooMuchWorkError as error:
             slowest = max(request.entries(), key=partial(effort.entry_seconds, self.truth, request))
-            raise jobs.TooMuchWorkError(f"{error} The slowest method is {slowest.label}.") from None
+            raise scheduler.TooMuchWorkError(f"{error} The slowest method is {slowest.label}.") from None
         return self.run(job)
 
     def pinned(self, job_for: Callable[[Scenario, Request], Job[Result]], runs: int = 1) -> Result | None:
@@ -119,8 +115,8 @@ class ViewContext:
             return None
         try:
             job = job_for(self.pin.scenario, self.pin.choices.request(self.goal, runs))
-            jobs.admit(job.seconds + sum(own.seconds for own in self.planned))
+            scheduler.admit(job.seconds + sum(own.seconds for own in self.planned))
             return job.result(self.progress)
-        except (InputError, jobs.TooMuchWorkError) as error:
+        except (InputError, scheduler.TooMuchWorkError) as error:
             self.pin, self.pin_note = None, f"The pin is hidden. {text.markdown(str(error))}"
             return None

@@ -21,7 +21,7 @@ from mpe_ui.compare.context import Job, ViewContext
 from mpe_ui.compare.reproduce import Call
 from mpe_ui.compare.sentences.verdict import Verdict
 from mpe_ui.palette import NEUTRAL, Look, method_look
-from mpe_ui.server import jobs
+from mpe_ui.server import scheduler
 from mpe_ui.shell.settings import Setting
 
 # One run's cost is noisy, so a smaller ratio shows nothing.
@@ -75,7 +75,7 @@ def differences_chart(result: Ranking, first_row: int = 0, against: int | None =
     middle = (run.estimates[rows] - run.estimates[other]).clip(low, high)
     settled = (low > 0) | (high < 0)
     kinds = (
-        ("settled", settled, method_look(result.request.methods[0])),
+        ("settled", settled, method_look(result.request.entries()[0].key)),
         ("not settled", ~settled & (rows != other), Look(NEUTRAL, "circle-open")),
     )
     series = [Intervals(name, np.where(own, middle, np.nan), low, high, look) for name, own, look in kinds]
@@ -89,7 +89,7 @@ def differences_chart(result: Ranking, first_row: int = 0, against: int | None =
 
 def pairing_chart(paired: Ranking, apart: Ranking | None) -> tuple[Figure, str]:
     """The figure and its title: what the same rule costs with and without shared luck."""
-    costs = {result.request.methods[0]: result.mean_cost for result in (paired, apart) if result}
+    costs = {result.request.entries()[0].key: result.mean_cost for result in (paired, apart) if result}
     rows = [Bar(f"{_NAMES[key]}: {numeral(cost)}", cost, method_look(key)) for key, cost in costs.items()]
     if apart is None:
         title = "The same rule on separate episodes would take too long to run here."
@@ -107,7 +107,7 @@ def show(context: ViewContext) -> None:
     paired, apart = (
         ranking_job(context.scenario, choices.tolerance, key, choices.delta, choices.seed) for key in _NAMES
     )
-    both = paired.seconds + apart.seconds <= jobs.CAP
+    both = paired.seconds + apart.seconds <= scheduler.CAP
     context.command = "rank", dict(paired.call.keywords)
     context.plan(*(paired, apart)[: 1 + both])
     result, baseline = context.run(paired), context.run(apart) if both else None

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, is_dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 import mpe_core
-from mpe_core.lab.comparison import Progress
 from mpe_core.lab.request import Request
+from mpe_core.progress import Progress
 from mpe_core.scenario.document import Scenario
 
 

@@ -4,11 +4,11 @@ import streamlit as st
 
 from mpe_core.finder.claims import CLAIMS, Claim
 from mpe_core.finder.search import ROOMS
-from mpe_core.lab.numerals import counted, percent
 from mpe_ui.homework import parts
-from mpe_ui.homework.findings import described, show_finding
-from mpe_ui.homework.hunt import Hunt
+from mpe_ui.homework.findings import show_finding
+from mpe_ui.homework.searching import TimedSearch
 from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.server import scheduler
 
 SECONDS = (2, 5, 15, 30)
 
@@ -18,7 +18,7 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         claim = _claim()
         room = st.selectbox(
-            "SearchBounds to search",
+            "Size of the scenarios",
             ROOMS,
             index=len(ROOMS) - 1,
             format_func=lambda name: f"{ROOMS[name].policies} policies, {ROOMS[name].layers} layers",
@@ -35,24 +35,24 @@ def show() -> None:
 
     request = (claim.name, room, seed)
     if pressed:
-        st.session_state["hunt"] = request, Hunt(claim, ROOMS[room], seed, seconds)
-    asked, hunt = st.session_state.get("hunt", (None, None))
+        st.session_state["finder-search"] = request, TimedSearch(claim, ROOMS[room], seed, seconds)
+    asked, timed = st.session_state.get("finder-search", (None, None))
     # The result has a slot of its own, which is emptied while a search runs.
     stage, result = st.empty(), st.empty()
     if asked != request:
-        st.session_state.pop("hunt", None)
+        st.session_state.pop("finder-search", None)
         stage.markdown(
             "True or false? Make your guess, then search. The lab draws small scenarios, keeps each "
             "change that strains the claim more, and shrinks the worst case to its core. Both sides are "
             "computed exactly, so luck plays no part in a verdict. Some of the claims are true."
         )
         return
-    if hunt.finding is None:
+    if timed.finding is None:
         with stage.container():
-            _follow(hunt)
+            _follow(timed)
         stage.empty()
     with result.container():
-        show_finding(hunt.finding, hunt.tried)
+        show_finding(timed.finding, timed.tried)
 
 
 def _claim() -> Claim:
@@ -69,20 +69,13 @@ def _claim() -> Claim:
     return CLAIMS[name]
 
 
-def _follow(hunt: Hunt) -> None:
-    """Each update of the bar lets Streamlit end this run for a newer one."""
-    bar = st.progress(0.0, "Searching…")
-    st.button("Stop and show", on_click=hunt.stop_searching)
-    while hunt.finding is None:
-        if hunt.shrinking and hunt.shrinking.latest.shrunk:
-            bar.progress(1.0, f"Shrinking: {described(hunt.shrinking.latest.shrunk)} so far.")
-        else:
-            strain = percent(hunt.search.worst.ratio)
-            tried = counted(hunt.search.tried, "try", "tries")
-            bar.progress(
-                hunt.share_done, f"Searching: {tried}. The worst reaches {strain} of what the claim allows."
-            )
-        hunt.advance()
+def _follow(timed: TimedSearch) -> None:
+    bar = st.empty()
+    bar.progress(0.0, "Searching…")
+    st.button("Stop and show", on_click=timed.stop)
+    scheduler.run(timed.explore, place=bar)
+    key = "shrunk", timed.search.claim.name, timed.search.worst.sketch
+    timed.finding = scheduler.computed(key, timed.shrink, place=bar)
 
 
 LESSON = Workshop(

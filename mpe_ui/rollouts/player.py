@@ -16,7 +16,7 @@ from mpe_ui import text
 from mpe_ui.graph.files import PLAYER, Form, as_text, player_file
 from mpe_ui.graph.player_data import PlayerData
 from mpe_ui.graph.scene import Marks
-from mpe_ui.server import components, workers
+from mpe_ui.server import components, scheduler
 from mpe_ui.shell.graph_view import asked_window
 from mpe_ui.state import session
 
@@ -77,10 +77,10 @@ def recorded(scenario: Scenario, seed: int, *, few: bool = False) -> Recording:
     truth = truth_of(scenario)
     numbers = range(1, min(FEW_ROUNDS, rounds.most_kept(truth.drawing)) + 1) if few else ()
 
-    def record(sent: Scenario, _: object) -> Recording:
-        return rounds.record(truth_of(sent), seed, numbers=numbers)
+    def record(_: object) -> Recording:
+        return rounds.record(truth, seed, numbers=numbers)
 
-    make = partial(workers.run, record, scenario, session.user())
+    make = partial(scheduler.run, record, seconds=0.1, portable=truth.size <= scheduler.PORTABLE_SIZE)
     return session.kept("few rounds" if few else "rounds", (scenario.subject_digest, seed), make)
 
 

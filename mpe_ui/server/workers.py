@@ -1,134 +1,104 @@
-"""Short computations in other processes, so that a class can use more than one core.
+"""The scheduler's worker processes, with which a class uses more than one core.
 
-Python runs one thread at a time. Workers start when two users compute at once, and end when they are idle.
 They import this module, so it does without Streamlit.
 """
 
-import io
+import atexit
+import importlib
 import logging
 import os
-import pickle
 import signal
+import sys
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, wait
-from contextlib import contextmanager
-from copy import copy
-from functools import cache
-from threading import Thread
-from typing import Any, TypeVar
+from contextlib import suppress
+from threading import Lock, Thread
+from typing import TYPE_CHECKING, TypeVar
 
-import loky
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
-from mpe_core.lab.comparison import Progress
-from mpe_core.methods import METHODS
-from mpe_core.scenario.document import Scenario
-from mpe_core.truth import truth_of
+    from mpe_core.progress import Progress
 
 T = TypeVar("T")
-Work = Callable[[Scenario, Progress], T]
 
 MOST_WORKERS = 4
-# A larger scenario takes longer to hand over than a short computation does. In `Truth.size`.
-LARGEST = 100_000
-# In seconds. A worker hands back what takes longer than `LONGEST`, since it shows no progress.
+# A worker cannot be interrupted, so it hands back work that takes more seconds than this.
 LONGEST = 2.0
-CROWD_LASTS = 30
-IDLE = 60
 
-_computing: list[Hashable] = []
-_crowded_until = 0.0
+_started = Lock()
+_pool: Executor | None = None
 
 
 class _TooLongError(Exception):
     pass
 
 
-def run(work: Work[T], scenario: Scenario, user: Hashable, progress: Progress = lambda *_: None) -> T:
-    """`work(scenario, progress)`, with the same result wherever it runs. `work` must pickle."""
-    with _attending(user) as crowded:
-        if crowded and truth_of(scenario).size <= LARGEST:
+def start() -> None:
+    """Start the workers in the background, once. They then stay for as long as the server does."""
+    if sys.platform != "emscripten" and _started.acquire(blocking=False):
+        Thread(target=_start, daemon=True).start()
+
+
+def run(work: Callable[["Progress"], T], waiting: "Progress", otherwise: Callable[[], T]) -> T:
+    """`work(progress)` in a worker, or `otherwise()` if none is ready or it cannot finish there."""
+    global _pool
+    if pool := _pool:
+        try:
+            future = pool.submit(_with_deadline, work)
             try:
-                return _in_a_worker(work, scenario, progress)
-            except BrokenExecutor:
-                logging.getLogger(__name__).exception("A worker ended. Its computation is done here.")
-                _pool.cache_clear()
-            except _TooLongError:
-                pass
-        return work(scenario, progress)
+                while not wait([future], timeout=0.1).done:
+                    waiting(0, "")
+            finally:
+                future.cancel()
+            return future.result()
+        except BrokenExecutor:
+            logging.getLogger(__name__).exception("A worker ended. The server does its work from now on.")
+            _pool = None
+        except _TooLongError:
+            pass
+    return otherwise()
 
 
-@cache
-def _pool() -> Executor:
-    """The standard library's workers would import the main module, which Streamlit makes a page."""
-    return loky.ProcessPoolExecutor(
-        min(loky.cpu_count(), MOST_WORKERS),
-        timeout=IDLE,
-        initializer=_end_with_the_server,
-        env={"OPENBLAS_NUM_THREADS": "1"},
+def _start() -> None:
+    # The standard library's workers would import the main module, which Streamlit makes a page.
+    import loky
+    from loky.backend import get_context
+
+    global _pool
+    # However the server ends, its end of this pipe closes, and the workers notice.
+    watched, held = get_context().Pipe(duplex=False)
+    atexit.register(held.close)
+    count = min(loky.cpu_count(), MOST_WORKERS)
+    pool = loky.ProcessPoolExecutor(
+        count, initializer=_end_with_the_server, initargs=(watched,), env={"OPENBLAS_NUM_THREADS": "1"}
     )
+    if sys.platform != "win32":
+        # Ctrl+C is for the server to handle. The workers inherit this before they can say so themselves.
+        importlib.import_module("multiprocessing.resource_tracker").ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    with suppress(RuntimeError):  # The server is stopping.
+        pool.submit(os.getpid).result()
+        _pool = pool
 
 
-def _end_with_the_server() -> None:
-    """Ctrl+C is for the server to handle, and a server that is killed leaves no worker behind."""
-
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+def _end_with_the_server(watched: "Connection") -> None:
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            watched.recv()
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=watch, args=(os.getppid(),), daemon=True).start()
+    Thread(target=watch, daemon=True).start()
+    importlib.import_module("mpe_core.lab.comparison")
 
 
-def _in_a_worker(work: Work[T], scenario: Scenario, progress: Progress) -> T:
-    # Another thread may add a cached property to a shared scenario while it is being pickled.
-    future = _pool().submit(_pickled_result, work, copy(scenario))
-    try:
-        while not wait([future], timeout=0.1).done:
-            progress(0, "")
-    finally:
-        future.cancel()
-    known = _known_to_both(scenario)
-
-    class Receiver(pickle.Unpickler):
-        def persistent_load(self, place: int) -> object:
-            return known[place]
-
-    return Receiver(io.BytesIO(future.result())).load()
-
-
-@contextmanager
-def _attending(user: Hashable) -> Iterator[bool]:
-    """Whether different users have lately been computing at once."""
-    global _crowded_until
-    _computing.append(user)
-    if len(set(_computing)) > 1:
-        _crowded_until = time.monotonic() + CROWD_LASTS
-    try:
-        yield time.monotonic() < _crowded_until
-    finally:
-        _computing.remove(user)
-
-
-def _pickled_result(work: Work[Any], scenario: Scenario) -> bytes:
+def _with_deadline(work: Callable[["Progress"], T]) -> T:
     deadline = time.process_time() + LONGEST
 
-    def watch(*_: object) -> None:
+    def check(*_: object) -> None:
         if time.process_time() > deadline:
             raise _TooLongError
 
-    places = {id(thing): place for place, thing in enumerate(_known_to_both(scenario))}
-
-    class Sender(pickle.Pickler):
-        def persistent_id(self, thing: object) -> int | None:
-            return places.get(id(thing))
-
-    Sender(written := io.BytesIO()).dump(work(scenario, watch))
-    return written.getvalue()
-
-
-def _known_to_both(scenario: Scenario) -> list[object]:
-    """A result names these by their place here, and so comes to share them with the receiver's others."""
-    methods = METHODS.values()
-    return [truth_of(scenario), *methods, *(interval for method in methods for interval in method.intervals)]
+    return work(check)

@@ -23,11 +23,6 @@ def history() -> History:
     return st.session_state["history"]
 
 
-def user() -> int:
-    """Tells this session from the others."""
-    return id(st.session_state.get("history"))
-
-
 def current() -> Scenario:
     """The open scenario, finished or not."""
     return history().scenario

@@ -18,7 +18,7 @@ from mpe_core.methods.method import Method, Price
 from mpe_core.methods.monte_carlo import MONTE_CARLO
 from mpe_core.sampling.environment import Environment
 from mpe_ui.compare.defaults import defaults
-from mpe_ui.server import jobs
+from mpe_ui.server import scheduler
 from tests.reference.scenarios import coins, constant_returns, rare_prize, small_random
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")
@@ -137,7 +137,7 @@ def test_time_grows_with_the_budget_only_where_rounds_are_simulated_singly():
 
 @pytest.mark.parametrize("method", ["mixture-is:paper", "coupled:paper"])
 def test_the_printed_constants_on_frozen_lake_are_past_the_cap(method):
-    assert effort.seconds(LAKE, Request(accuracy=0.02, methods=(method,))) > jobs.CAP
+    assert effort.seconds(LAKE, Request(accuracy=0.02, methods=(method,))) > scheduler.CAP
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -17,7 +17,7 @@ from mpe_core.scenario.document import Scenario
 from mpe_ui.command import main
 from mpe_ui.compare import exports
 from mpe_ui.compare.views import VIEWS
-from mpe_ui.server import jobs
+from mpe_ui.server import scheduler
 from mpe_ui.state.history import History
 from tests.reference.scenarios import arrow, coins, constant_returns, crossroads, scenario_of
 
@@ -151,7 +151,7 @@ def test_the_python_lines_give_the_results_on_screen(scenario, view, monkeypatch
 
 
 def test_too_much_work_is_refused_beforehand_with_the_command(monkeypatch):
-    monkeypatch.setattr(jobs, "BACKSTOP", 5)
+    monkeypatch.setattr(scheduler, "BACKSTOP", 5)
     lake = mpe_core.load("frozen-lake")
     app = visit(lake, compare_view="accuracy", accuracy=0.01, variants_simulator=["mixture-is:paper"])
     assert "would take about" in words(app) and "slowest method is mixture-is:paper" in words(app)

@@ -1,0 +1,133 @@
+"""Kept results, the backstop, fair turns, and equal work done once."""
+
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from threading import Barrier, Event, get_ident
+from time import sleep
+from unittest.mock import Mock
+
+import pytest
+
+from mpe_core import InputError
+from mpe_core.finder.claims import CLAIMS
+from mpe_core.finder.search import ROOMS
+from mpe_ui.homework.searching import TimedSearch
+from mpe_ui.server import scheduler, workers
+
+
+@pytest.fixture(autouse=True)
+def fresh(monkeypatch):
+    monkeypatch.setattr(workers, "start", lambda: None)
+    scheduler._kept.clear()
+
+
+@pytest.fixture
+def visitors():
+    with ThreadPoolExecutor(8) as pool:
+        yield pool
+
+
+def computed(key, work, place=None, **options):
+    return scheduler.computed(key, work, place=place or Mock(), **options)
+
+
+def endless(progress):
+    while True:
+        progress(0.5, "a **name**")
+
+
+def test_large_results_push_out_the_least_recently_used_but_one_views_stay():
+    for key in "abcdeafg":
+        computed(key, lambda _, key=key: key, numbers=10**9)
+    assert "".join(filter(scheduler.is_kept, "abcdefg")) == "adefg"
+    assert computed("a", endless) == "a"
+
+
+def test_work_that_was_mispredicted_is_stopped(monkeypatch):
+    monkeypatch.setattr(scheduler, "BACKSTOP", 0.5)
+    place = Mock()
+    with pytest.raises(scheduler.TooMuchWorkError, match="stopped"):
+        computed("endless", endless, place)
+    place.progress.assert_called_with(0.5, r"a \*\*name\*\*")
+    assert not scheduler.is_kept("endless") and not scheduler._turns.jobs
+
+
+class Left(BaseException):
+    """As Streamlit ends a script."""
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"), [(None, "first"), (Left, "second"), (InputError, InputError)]
+)
+def test_equal_work_is_done_once_while_it_runs_and_taken_over_if_its_visitor_leaves(
+    visitors, ending, expected
+):
+    started, waiting = Event(), Event()
+
+    def first(_):
+        started.set()
+        assert waiting.wait(60)
+        if ending:
+            raise ending
+        return "first"
+
+    visitors.submit(computed, "key", first)
+    assert started.wait(60)
+    second = visitors.submit(computed, "key", lambda _: "second", Mock(progress=lambda *_: waiting.set()))
+    assert (type(second.exception()) if second.exception() else second.result()) == expected
+
+
+def test_long_jobs_advance_evenly_and_a_newcomer_goes_first(visitors, monkeypatch):
+    monkeypatch.setattr(scheduler, "SLICE", 0.0)
+    monkeypatch.setattr(scheduler, "LAPSE", 60.0)
+    together, order, ticks = Barrier(4), [], {}
+    # Each reading of a thread's clock is one tick, so that the test does not depend on the machine's load.
+    monkeypatch.setattr(
+        scheduler, "_own_time", lambda: next(ticks.setdefault(get_ident(), itertools.count())) / 1e4
+    )
+
+    def await_queue(length):
+        while len(scheduler._turns._waiting) < length:
+            sleep(0.001)
+
+    def steps(name, count, progress):
+        if name != "newcomer":
+            together.wait(60)
+        for step in range(count):
+            progress(0, "")
+            order.append(name)
+            if (name, step) == (0, 100):
+                visitors.submit(scheduler.run, partial(steps, "newcomer", 20), place=Mock())
+                await_queue(4)
+            if len(order) == 1:
+                await_queue(3)
+
+    for job in [visitors.submit(scheduler.run, partial(steps, name, 200), place=Mock()) for name in range(4)]:
+        job.result()
+    visitors.shutdown()
+    assert [order[:200].count(name) for name in range(4)] == pytest.approx([50] * 4, abs=2)
+    first = order.index("newcomer")
+    assert order[first : first + 20] == ["newcomer"] * 20
+
+
+def test_a_job_that_falls_silent_does_not_hold_the_others_up(visitors, monkeypatch):
+    monkeypatch.setattr(scheduler, "SLICE", 0.0)
+    holding, over = Event(), Event()
+
+    def silent(progress):
+        progress(0, "")
+        holding.set()
+        return over.wait(60)
+
+    held = visitors.submit(scheduler.run, silent, place=Mock())
+    assert holding.wait(60)
+    scheduler.run(lambda progress: (progress(0, ""), over.set()), place=Mock())
+    assert held.result()
+
+
+def test_visitors_share_a_search_and_a_stopped_one_still_shrinks():
+    first, second, other = (TimedSearch(CLAIMS["d-is-max"], ROOMS["tiny"], seed, 3600) for seed in (3, 3, 2))
+    first.explore(lambda *_: first.search.worst.ratio > 1 and first.stop())
+    assert second.search is first.search and other.search.tried == 1
+    assert second.shrink(lambda *_: None).shrunk.ratio > 1

@@ -1,0 +1,75 @@
+"""A worker gives the same results as the server, hands back what it cannot do, and ends with the server."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+import mpe_core
+from benchmarks.server import ROOT
+from mpe_core.methods import METHODS
+from mpe_ui.server import workers
+
+SCENARIO = mpe_core.load("recommender")
+
+
+@pytest.fixture(scope="module")
+def pool():
+    workers._start()
+    yield workers._pool
+    workers._pool = None
+
+
+@pytest.fixture
+def in_a_worker(pool):
+    workers._pool = pool
+    return partial(workers.run, waiting=lambda *_: None, otherwise=lambda: "handed back")
+
+
+def test_a_result_is_the_same_and_shares_the_truth_and_the_methods_of_its_receiver(in_a_worker):
+    here = mpe_core.compare(SCENARIO, budget=2000)
+    there = in_a_worker(lambda progress: mpe_core.compare(SCENARIO, budget=2000, progress=progress))
+    assert there.to_dict() == here.to_dict()
+    assert there.truth is here.truth
+    assert there.methods["coupled"].entry.method is METHODS["coupled"]
+
+
+def test_a_refusal_keeps_its_words(in_a_worker):
+    with pytest.raises(mpe_core.InputError, match="The least that would do"):
+        in_a_worker(lambda _: mpe_core.compare(SCENARIO, budget=1))
+
+
+def test_work_that_a_worker_cannot_finish_is_handed_back(in_a_worker):
+    def endless(progress):
+        while True:
+            progress(0, "")
+
+    assert in_a_worker(endless) == "handed back"
+    assert in_a_worker(lambda _: os._exit(1)) == "handed back"
+    assert workers._pool is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Sends POSIX signals.")
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
+def test_a_server_that_ends_while_its_workers_start_leaves_none_and_prints_no_traceback(ending):
+    script = (
+        "import signal, sys, time; from mpe_ui.server import workers\n"
+        "signal.signal(signal.SIGINT, lambda *_: sys.exit())\n"
+        "workers.start(); workers.start(); time.sleep(120)"
+    )
+    server = psutil.Popen(
+        [sys.executable, "-c", script], cwd=ROOT, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+    while not any("popen_loky" in " ".join(child.cmdline()) for child in server.children()):
+        time.sleep(0.005)
+    time.sleep(0.05)
+    # Ctrl+C reaches the whole group.
+    (os.killpg if ending == "SIGINT" else os.kill)(server.pid, getattr(signal, ending))
+    # Every child holds the pipe open, so this returns only when all have gone.
+    _, printed = server.communicate(timeout=20)
+    assert ending == "SIGKILL" or "Traceback" not in printed
