@@ -60,7 +60,8 @@ def test_a_server_that_ends_while_its_workers_start_leaves_none_and_prints_no_tr
     script = (
         "import signal, sys, time; from mpe_ui.server import workers\n"
         "signal.signal(signal.SIGINT, lambda *_: sys.exit())\n"
-        "workers.start(); workers.start(); time.sleep(120)"
+        "workers.start(); workers.start()\n"
+        "for _ in range(2000): time.sleep(0.05)"
     )
     server = psutil.Popen(
         [sys.executable, "-c", script], cwd=ROOT, stderr=subprocess.PIPE, text=True, start_new_session=True
