@@ -48,6 +48,7 @@ def build_site(folder: Path, tell: Callable[[str], None] = print) -> None:
             site = Path(scratch, "site")
             shutil.copytree(prepared / "served", site / "files")
             _add_lab(site / "files", prepared / "pyodide", Path(scratch, "python"))
+            shutil.copy(prepared / "favicon.png", site)  # Streamlit asks for it before a page names its own.
             _add_pages(site)
             licences = [_own_licence(), (prepared / "LICENSES.txt").read_text(encoding="utf-8")]
             (site / "LICENSES.txt").write_text("\n\n".join(licences), encoding="utf-8")

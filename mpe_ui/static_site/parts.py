@@ -37,7 +37,7 @@ UNUSED_FILES = re.compile(
     | ^plotly/ (express|figure_factory|matplotlylib|package_data/(?!templates/))
     | ^plotly/graph_objs/ (layout/)? (\w*(3d|geo|map|mapbox|polar|polargl|smith|ternary)(?<!heatmap)
         |choropleth|cone|funnel\w*|isosurface|par\w+|scene|splom|streamtube|sunburst|surface|volume) /
-    | ^streamlit/static/static/media/ (SourceSerif|flake|fireworks|balloon)
+    | ^streamlit/static/static/media/ (SourceSerif|flake|balloon)
     """,
     re.VERBOSE,
 )
@@ -134,6 +134,7 @@ def _move_front_end(source: Path, served: Path) -> None:
     for script in scripts.iterdir():
         if script.name not in needed:
             script.unlink()
+    (source / "favicon.png").rename(served.parent / "favicon.png")
     shutil.rmtree(source)
 
 

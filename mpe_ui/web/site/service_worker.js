@@ -40,13 +40,13 @@ async function page(request) {
   return fresh;
 }
 
-/** Every other file has its version in its address. @param {Request} request */
+/** The files that a page loads have their version in their address. @param {Request} request */
 const file = async (request) => (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
 
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(store());
 worker.onactivate = (/** @type {any} */ event) => event.waitUntil(dropOlder().then(() => worker.clients.claim()));
 worker.onfetch = (/** @type {{request: Request, respondWith: Function}} */ event) => {
   const { mode, url } = event.request;
-  if (/\/lab-[0-9a-f]{12}\//.test(url)) event.respondWith(file(event.request));
-  else if (mode === "navigate") event.respondWith(page(event.request));
+  const isPage = mode === "navigate" && !url.endsWith("/player.html");
+  event.respondWith((isPage ? page : file)(event.request));
 };
