@@ -17,12 +17,14 @@ if TYPE_CHECKING:
         to_table,
     )
     from mpe_core.lab.comparison import compare
+    from mpe_core.lab.method_check import check_method
     from mpe_core.lab.ranking import rank
 
 __version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Scenario",
+    "check_method",
     "compare",
     "exact",
     "from_arrays",
@@ -40,7 +42,9 @@ def __getattr__(name: str) -> Any:
     """The methods and the importers load when first used, so that short commands start quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'mpe_core' has no attribute {name!r}")
-    home = {"compare": "lab.comparison", "rank": "lab.ranking"}.get(name, "importers")
+    home = {"check_method": "lab.method_check", "compare": "lab.comparison", "rank": "lab.ranking"}.get(
+        name, "importers"
+    )
     return getattr(import_module(f"mpe_core.{home}"), name)
 
 

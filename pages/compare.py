@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import mpe_ui.server.preload
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
 from mpe_ui import text, web

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import mpe_ui.server.preload
 from mpe_ui.editor import problems
 from mpe_ui.editor.canvas import show_canvas
 from mpe_ui.editor.source import show_source

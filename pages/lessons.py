@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import mpe_ui.server.preload
 from mpe_core.errors import did_you_mean, quoted
 from mpe_ui import text, web
 from mpe_ui.lessons import lessons

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import mpe_ui.server.preload
 from mpe_ui.editor import edit_queue, live, problems
 from mpe_ui.editor.board import show_board, standing_of
 from mpe_ui.editor.generating import show_generator

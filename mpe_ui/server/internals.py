@@ -4,10 +4,12 @@ Each function has a test in tests/ui/test_internals.py that fails if the library
 raising an upper bound in requirements.txt.
 """
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
-from streamlit import net_util
+from streamlit import file_util, net_util
 from streamlit.web import cli
 
 from mpe_ui.palette import INK
@@ -38,6 +40,11 @@ def _themed(part: Any) -> Any:
 def never_look_up_addresses() -> None:
     """To judge a request from another site, Streamlit would ask an outside service for our address."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def front_end_files() -> Iterator[Path]:
+    """The files that Streamlit serves under static/js and static/css."""
+    return Path(file_util.get_static_dir(), "static").glob("*/*")
 
 
 def run_streamlit(*arguments: str) -> None:

@@ -1,8 +1,6 @@
 """Starts the app, from a clone or an installed wheel and from any working directory."""
 
 import errno
-import gc
-import importlib
 import ipaddress
 import os
 import socket
@@ -28,8 +26,6 @@ def serve(host: str = LOOPBACK, port: int = PORT) -> None:
     # Streamlit is slow to import, and the other commands do without it.
     from mpe_ui.server import internals
 
-    internals.never_look_up_addresses()
-    _warm_up()
     print(welcome(host, port, address), flush=True)
     options = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
     if address.is_loopback and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
@@ -40,18 +36,14 @@ def serve(host: str = LOOPBACK, port: int = PORT) -> None:
     internals.run_streamlit(str(app_path()), *options)
 
 
-def _warm_up() -> None:
-    """Load the app before the lecture, and spare the garbage collector from going through its modules.
-
-    Each of its full passes would otherwise stall every page.
-    """
-    importlib.import_module("mpe_ui.server.preload")
-    gc.freeze()
+def local_url(host: str, port: int) -> str:
+    """Where this computer's own browser finds a server that listens on `host`."""
+    name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}"
 
 
 def welcome(host: str, port: int, address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> str:
-    name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
-    lines = [f"MPE Lab is at http://{name}:{port}  (Ctrl+C stops it)"]
+    lines = [f"MPE Lab is at {local_url(host, port)}  (Ctrl+C stops it)"]
     if address.is_unspecified:
         lines.append(
             f"Others use this computer's name or address, as in http://{socket.gethostname()}:{port}"

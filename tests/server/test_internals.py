@@ -1,9 +1,6 @@
 """What the app assumes of Streamlit and Plotly beyond their documentation."""
 
-from pathlib import Path
-
 import pytest
-import streamlit
 from streamlit import net_util
 from streamlit.web import server
 
@@ -19,7 +16,7 @@ def test_a_themed_figure_is_not_checked_and_its_ink_follows_the_theme():
 
 
 def test_streamlits_page_still_knows_the_code_for_the_text_colour():
-    scripts = (Path(streamlit.__file__).parent / "static").rglob("*Plotly*.js")
+    scripts = [file for file in internals.front_end_files() if file.match("*Plotly*.js")]
     assert any(internals.THEME_TEXT_COLOUR.encode() in script.read_bytes() for script in scripts)
 
 
