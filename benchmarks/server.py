@@ -5,7 +5,8 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Self
 
@@ -40,7 +41,10 @@ class Server:
         self.process = subprocess.Popen(command, cwd=ROOT, env=self._environment, stdout=subprocess.DEVNULL)
         until = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < until:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            # The port is open while the app still loads, so wait for an answer.
+            with suppress(OSError), closing(HTTPConnection("127.0.0.1", self.port, PATIENCE)) as connection:
+                connection.request("HEAD", "/")
+                connection.getresponse()
                 return
             time.sleep(0.1)
         self.stop()

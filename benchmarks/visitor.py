@@ -2,11 +2,13 @@
 
 import json
 import random
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cache
 from typing import Any
+from urllib.parse import parse_qsl
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -38,6 +40,8 @@ class Visitor:
 
     def __init__(self, connection: ClientConnection) -> None:
         self.page = ""
+        self.first_chart = 0.0
+        """When the session's first chart arrived."""
         self._query = ""
         self._scenario = _example("recommender")
         self._connection = connection
@@ -45,12 +49,22 @@ class Visitor:
         self._shown: dict[tuple[int, ...], Delta] = {}
         self._cache: dict[str, ForwardMsg] = {}
 
-    async def arrive(self, address: str, scenario: Scenario) -> None:
-        """Open a page cold, with this scenario in the browser's autosave."""
+    async def arrive(self, address: str, scenario: Scenario | None = None) -> None:
+        """Open a page cold, with any scenario in the browser's autosave."""
         await self.visit(address)
-        self._scenario = scenario
-        record = {"version": 1, "drawing": "benchmark", "code": link.pack(scenario)}
-        await self._tell_autosave("hello", {**json.loads(self._find("autosave").json), "record": record})
+        hello = json.loads(self._find("autosave").json) | {
+            "example": dict(parse_qsl(self._query)).get("example")
+        }
+        if scenario:
+            self._scenario = scenario
+            hello["record"] = {"version": 1, "drawing": "benchmark", "code": link.pack(scenario)}
+        await self._tell_autosave("hello", hello)
+
+    async def press(self, label: str, seed: tuple[str, int]) -> None:
+        """Type a number into the field with this key, and press a button."""
+        button = next(part for part in self._parts("button") if part.label == label)
+        typed = WidgetState(id=self._find(seed[0]).id, double_value=seed[1])
+        await self._run(typed, WidgetState(id=button.id, trigger_value=True))
 
     async def visit(self, address: str) -> None:
         self.page, _, self._query = address.partition("?")
@@ -83,6 +97,9 @@ class Visitor:
         """The exceptions and error messages on the page."""
         crashes = [exception.message for exception in self._parts("exception")]
         return crashes + [alert.body for alert in self._parts("alert") if alert.format == Alert.ERROR]
+
+    def words(self) -> str:
+        return "\n".join(part.body for part in self._parts("markdown"))
 
     def warnings(self) -> list[str]:
         return [alert.body for alert in self._parts("alert") if alert.format == Alert.WARNING]
@@ -146,6 +163,10 @@ class Visitor:
                     self._page_hashes = {page.url_pathname: page.page_script_hash for page in pages}
                 case "delta" if message.delta.HasField("new_element"):
                     self._shown[path] = message.delta
+                    if message.delta.new_element.HasField("plotly_chart"):
+                        self.first_chart = self.first_chart or time.perf_counter()
+                case "page_info_changed":
+                    self._query = message.page_info_changed.query_string
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     self._cache = used
                     return
