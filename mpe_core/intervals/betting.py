@@ -1,9 +1,9 @@
 """The betting interval, after Waudby-Smith and Ramdas (2024). It holds at every n at once.
 
 With returns x scaled to [0, 1], a stake λ against the mean m has the wealth Π(1 + λ(x − m)/m). If m is
-the true mean, the average wealth over STAKES is a non-negative martingale, so by Ville's inequality it
-ever reaches 2/α with probability at most α/2. Wealth falls as m rises, so the lower end is where it
-equals 2/α. The upper end is the same on 1 − x.
+the true mean, the wealth averaged over STAKES with WEIGHTS is a non-negative martingale, so by Ville's
+inequality it ever reaches 2/α with probability at most α/2. Wealth falls as m rises, so the lower end is
+where it equals 2/α. The upper end is the same on 1 − x.
 """
 
 import numpy as np
@@ -12,7 +12,11 @@ from mpe_core.arrays import Floats
 from mpe_core.intervals import Estimate, Interval
 from mpe_core.intervals.tally import GRID, Tally
 
-STAKES = np.geomspace(1e-4, 0.95, 14)
+# Each is about half the last. The best is near the half-width, so the least serves the most samples allowed.
+STAKES = 0.95 * (1e-4 / 0.95) ** (np.arange(54) / 13)
+USUAL = 14  # The stakes down to 1e-4 share nine tenths evenly. The weights of all others add up to a tenth.
+_LATER = np.arange(len(STAKES) - USUAL) + 8
+WEIGHTS = np.append(np.full(USUAL, 0.9 / USUAL), 0.8 / (_LATER * (_LATER + 1)))
 
 
 def betting(tally: Tally, delta: float) -> Estimate:
@@ -31,25 +35,28 @@ def lower_end(points: Floats, counts: Floats, alpha: float) -> Floats:
     Log-wealth is convex and increasing in t = −ln m. So after its first step, Newton's method stays on
     the safe side of the root, and may stop at any time.
     """
-    goal = np.log(2 * len(STAKES) / alpha)
     n = np.maximum(counts.sum(axis=1), 1)
     mean = (points * counts).sum(axis=1) / n
     variance = ((points - mean[:, None]) ** 2 * counts).sum(axis=1) / n
-    todo = np.flatnonzero(mean > 0)
-    t = np.full(len(n), np.inf)
-    t[todo] = np.log1p(np.sqrt(2 * goal * variance / n)[todo] / mean[todo] + goal / n[todo]) - np.log(
-        mean[todo]
-    )
+    todo, goal = np.flatnonzero(mean > 0), np.log(2 / alpha)
+    # A first guess at the gap to the mean, and at the best stake. Leaving out far smaller stakes saves time,
+    # and can only lower the wealth.
+    gain = (goal + np.log(USUAL)) / n
+    gap = np.sqrt(2 * gain * variance) + gain * mean
+    best = (gap * mean)[todo] / (variance + gap * mean)[todo]
+    stakes = STAKES[: max(USUAL, int(np.count_nonzero(best.min(initial=1) / 8 < STAKES))), None]
+    t, tolerance = np.full(len(n), np.inf), 1e-6 * np.minimum(gap / np.maximum(mean, 1e-300), 0.1) + 1e-15
+    t[todo] = np.log1p(gap[todo] / mean[todo]) - np.log(mean[todo])
     for _ in range(100):
-        won = STAKES[:, None] * (points[todo] * np.exp(t[todo, None]))[:, None, :]
-        weights = counts[todo, :, None]
-        log_wealth = (np.log1p(won - STAKES[:, None]) @ weights)[..., 0]
-        slope = ((won / (won + 1 - STAKES[:, None])) @ weights)[..., 0]
+        won = stakes * (points[todo] * np.exp(t[todo, None]))[:, None, :]
+        times = counts[todo, :, None]
+        log_wealth = (np.log1p(won - stakes) @ times)[..., 0] + np.log(WEIGHTS[: len(stakes)])
+        slope = ((won / (won + 1 - stakes)) @ times)[..., 0]
         total = np.logaddexp.reduce(log_wealth, axis=1)
         step = (total - goal) / (np.exp(log_wealth - total[:, None]) * slope).sum(axis=1)
         t[todo] -= step
         t[t > 500] = np.inf  # So near to 0 that the next step would overflow.
-        todo = todo[(np.abs(step) > 1e-7) & np.isfinite(t[todo])]
+        todo = todo[(np.abs(step) > tolerance[todo]) & np.isfinite(t[todo])]
         if not len(todo):
             break
     return np.exp(-t)

@@ -70,7 +70,7 @@ class EmpiricalModel:
 def martingale(model: EmpiricalModel, delta: float) -> Estimate:
     """√((W + ρ)·ln((W + ρ)/(ρα²))), with W = ¼ Σ (c·d̂)²/n and ρ = R²/(4N): a normal-mixture bound."""
     drawing = model.drawing
-    span = drawing.high - drawing.low
+    span = drawing.span
     scaled = model.sensitivity / np.where(span > 0, span, 1)
     ratio = 1 + model.episodes * np.einsum("z,zk", model.per_draw, scaled**2)  # (W + ρ)/ρ
     log = np.log(ratio) + 2 * np.log(drawing.n_policies / delta)
@@ -103,7 +103,7 @@ def batches(model: EmpiricalModel, delta: float) -> Estimate:
     drawing = model.drawing
     apart = [EmpiricalModel(drawing, counts[None], 1).values for counts in model.batches if counts.any()]
     if len(apart) < len(model.batches):
-        return model.estimate(drawing.high - drawing.low)
+        return model.estimate(drawing.span)
     return model.estimate(np.ptp(apart, axis=0) / 2)
 
 

@@ -53,7 +53,7 @@ def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -
         estimate.linear_term / allowed,
     )
     root = np.minimum((root_term + np.hypot(root_term, 2 * np.sqrt(linear_term))) / 2, 1e50)
-    return np.maximum(_ROUNDS * root**2 * (drawing.high - drawing.low > 2 * accuracy), 1)
+    return np.maximum(_ROUNDS * root**2 * (drawing.span > 2 * accuracy), 1)
 
 
 @remembered

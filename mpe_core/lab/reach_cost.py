@@ -21,7 +21,7 @@ def given_reach(truth: Truth) -> Floats:
 
 def best_reach(truth: Truth) -> Floats:
     """(S,) Theorem 12's 𝔡(s): the same for the best policy made of actions that some given policy plays."""
-    drawing, played = truth.drawing, truth.occupancy.max(axis=1, keepdims=True) > 0
+    drawing, played = truth.drawing, truth.played[:, None]
     reach = np.eye(drawing.end + 1, drawing.end)
     for layer in reversed(drawing.layers):
         onward = layer.per_pair(truth.model.probability[layer.outcomes, None] * reach[layer.successor])
@@ -53,6 +53,6 @@ def over_monte_carlo(truth: Truth, accuracy: float, delta: float) -> float:
 
 def break_even(truth: Truth, delta: float) -> float | None:
     """The accuracy below which `reach` needs fewer episodes than Monte Carlo, if there is one."""
-    accuracies = np.geomspace(FINEST, COARSEST, 2**16) * (truth.drawing.high - truth.drawing.low).max()
+    accuracies = np.geomspace(FINEST, COARSEST, 2**16) * truth.drawing.return_range
     first_loss = bisect_left(accuracies, True, key=lambda eps: over_monte_carlo(truth, eps, delta) >= 1)
     return float(accuracies[first_loss - 1]) if first_loss else None

@@ -39,7 +39,7 @@ def _different_rounds(truth: Truth) -> float:
     drawing, _ = truth.drawing.distinct
     bits, most = 0.0, np.log2(MOST_ENTRIES / drawing.n_policies)
     for layer in drawing.layers:
-        degrees = np.sort(drawing.degree[layer.pairs][truth.occupancy[layer.pairs].any(axis=1)])
+        degrees = np.sort(drawing.degree[layer.pairs][truth.played[layer.pairs]])
         bits += float(np.log2(degrees[-drawing.n_policies :]).sum())
         if drawing.policy_sampler.stochastic[layer.depth] or bits > most:
             return np.inf

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 import numpy as np
 
 from mpe_core.arrays import Floats
+from mpe_core.errors import InputError
 from mpe_core.intervals import Estimate, Interval
 from mpe_core.methods.workload import Workload, every_policy_walks
 from mpe_core.model.drawing import Drawing
@@ -28,6 +29,18 @@ class Task(Generic[World]):
     delta: float
     rounds: int = 0
     accuracy: float = 0.0
+
+    def __post_init__(self) -> None:
+        # A run that waits for a narrower interval than floating point can hold would never end.
+        drawing = self.drawing
+        largest = np.maximum(-drawing.low, drawing.high).max(
+            initial=0, where=drawing.span > 2 * self.accuracy
+        )
+        if 0 < self.accuracy < np.spacing(largest):
+            raise InputError(
+                f"Too large: returns reach {largest:.3g}, where neighbouring numbers are "
+                f"{np.spacing(largest):.2g} apart, so no interval can have the half-width {self.accuracy:g}."
+            )
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ A path that the oracle cuts short is scored twice: L with the least return that 
 with the greatest. Then [mean L − t, mean U + t] holds whatever the preprocessing did.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, log, log1p
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +19,11 @@ from mpe_core.intervals.returns import HOEFFDING, hoeffding_half_width
 from mpe_core.methods.method import Method, Task
 from mpe_core.methods.workload import Workload
 from mpe_core.model.drawing import Drawing
-from mpe_core.sampling.coupled import chunk_sizes, coupled_steps
+from mpe_core.sampling.coupled import Step, chunk_sizes, coupled_steps
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.exploring import learn_routes
-from mpe_core.sampling.oracle import CUT
 from mpe_core.sampling.preprocessing import Preprocessing, preprocess
-from mpe_core.sampling.reaching import ReachingOracle, Routes
+from mpe_core.sampling.reaching import ReachingOracle, Routes, scores
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Plan:
 
     @staticmethod
     def of(drawing: Drawing, accuracy: float, delta: float) -> "Plan":
-        ratio = max(float((drawing.high - drawing.low).max()) / accuracy, 1)
+        ratio = max(drawing.return_range / accuracy, 1)
         rounds = ratio * ratio * log(4 * drawing.n_policies / delta) / (2 * 0.75**2)
         limits.require("rounds", rounds, limits.SAMPLES)
         return Plan(1 / (2 * ratio), ceil(rounds))
@@ -56,32 +57,33 @@ def prepare(
 
 
 def reach(task: Task[Environment], explore: bool = False, patience: int | None = None) -> Estimate:
-    drawing = task.drawing
-    rounds, earned, least, greatest = _rounds(task, prepare(task, explore, patience)[1])
-    t = hoeffding_half_width(drawing.high - drawing.low, rounds, task.delta / (2 * drawing.n_policies))
-    return Estimate(earned + (least + greatest) / 2, earned + least - t, earned + greatest + t)
+    rounds, (lower, upper) = _mean_over_rounds(task, prepare(task, explore, patience)[1], scores)
+    t = hoeffding_half_width(task.drawing.span, rounds, task.delta / (2 * task.drawing.n_policies))
+    return Estimate((lower + upper) / 2, lower - t, upper + t)
 
 
 def reach_as_printed(task: Task[Environment], patience: int | None = None) -> Estimate:
     """A demonstration, not a method: a path that is cut short just ends, which can bias it by more than ε."""
-    _, earned, _, _ = _rounds(task, prepare(task, patience=patience)[1])
+
+    def rewards(drawing: Drawing, step: Step) -> Floats:
+        return drawing.effects[1].take(step.outcomes).sum(axis=1)
+
+    _, earned = _mean_over_rounds(task, prepare(task, patience=patience)[1], rewards)
     return Estimate.around(earned, np.full_like(earned, task.accuracy))
 
 
-def _rounds(task: Task[Environment], oracle: ReachingOracle) -> tuple[int, Floats, Floats, Floats]:
-    """n, and the means of: rewards earned, and the least and greatest return lost to paths cut short."""
+def _mean_over_rounds(
+    task: Task[Environment], oracle: ReachingOracle, score: Callable[[Drawing, Step], Floats]
+) -> tuple[int, Floats]:
+    """n, and the mean over n coupled rounds of the scores of their layers. The last axis is the policies."""
     rounds = Plan.of(task.drawing, task.accuracy, task.delta).rounds
     drawing, column = task.drawing.distinct
-    _, reward = drawing.effects
-    sums = np.zeros((3, drawing.n_policies))
-    for size in chunk_sizes(rounds, drawing.n_policies):
-        for step in coupled_steps(drawing, oracle, task.rng, size):
-            sums[0] += reward.take(step.outcomes).sum(axis=1)
-            policies, when = np.nonzero(step.outcomes == CUT)
-            for total, bound in zip(sums[1:], drawing.return_bounds, strict=True):
-                np.add.at(total, policies, bound[step.states[policies, when], policies])
-    earned, least, greatest = sums[:, column] / rounds
-    return rounds, earned, least, greatest
+    total: Any = sum(
+        score(drawing, step)
+        for size in chunk_sizes(rounds, drawing.n_policies)
+        for step in coupled_steps(drawing, oracle, task.rng, size)
+    )
+    return rounds, total[..., column] / rounds
 
 
 def _operations(load: Workload, explore: bool = False) -> float:

@@ -5,7 +5,7 @@ layer is a slice of each. State number S stands for the end of the episode. K is
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -118,6 +118,20 @@ class Drawing:
     def high(self) -> Floats:
         return self.return_bounds[1][0]
 
+    @property
+    def span(self) -> Floats:
+        """(K,) R_k, the greatest return minus the least."""
+        return self.high - self.low
+
+    @property
+    def return_range(self) -> float:
+        """The greatest R_k. It is 0 if every return is certain."""
+        return float(self.span.max())
+
+    def per_layer(self, of_pairs: Floats) -> Floats:
+        """Rows for all pairs, added up to a row per layer."""
+        return np.add.reduceat(of_pairs, self.first_pair[self.first_state[:-1]])
+
     @cached_property
     def pair_bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest return, each (Z, K), when policy k goes on after playing the pair."""
@@ -169,6 +183,12 @@ class Drawing:
         """This drawing with other policies."""
         other = replace(self, policy_names=names, policy=policy)
         other.__dict__.update(layers=self.layers, effects=self.effects)  # Neither depends on the policies.
+        return other
+
+    def viewed_as(self, kind: type["Drawing"]) -> "Drawing":
+        """The same arrays, as a subclass that bounds the returns in another way."""
+        other = kind(*(getattr(self, field.name) for field in fields(self)))
+        other.__dict__.update(layers=self.layers, sure=self.sure)
         return other
 
     def _extreme_return(self, extreme: np.ufunc, never: float) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mpe_core.arrays import Floats, Ints
+from mpe_core.arrays import Bools, Floats, Ints
 from mpe_core.model.drawing import Drawing, Layer
 
 
@@ -39,9 +39,14 @@ def pair_variance(drawing: Drawing, probability: Floats, values: Floats) -> Floa
     return variance
 
 
-def return_variance(drawing: Drawing, probability: Floats) -> Floats:
-    """(K,) the variance of an episode's return: the sum of its steps' squared surprises."""
+def return_variance(drawing: Drawing, probability: Floats, counted: Bools | None = None) -> Floats:
+    """(K,) the variance of an episode's return: the sum of its steps' squared surprises.
+
+    `counted` (S + 1, K) limits the sum to the steps from some states.
+    """
     values, occupancy = state_values(drawing, probability), pair_occupancy(drawing, probability)
+    if counted is not None:
+        occupancy *= counted[drawing.pair_state]
     variance = np.zeros(drawing.n_policies)
     for layer in drawing.layers:
         surprise = layer.reward + values[layer.successor] - values[drawing.pair_state[layer.outcome_pair]]

@@ -6,12 +6,12 @@ independent pairs, so their differences cannot be paired.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from mpe_core.arrays import Bools, Floats, Ints, spans, stable_order
+from mpe_core.arrays import Bools, Floats, Ints, stable_order
 from mpe_core.model.drawing import Drawing, Layer
-from mpe_core.sampling.control_variate import ControlVariate
 from mpe_core.sampling.coupled import CHUNK
 from mpe_core.sampling.flows import Flow, draw_each, flow
 from mpe_core.sampling.oracle import Simulator
@@ -39,74 +39,78 @@ def pooled_flow(
     return flow(drawing, rng, np.full(drawing.n_policies, rounds), transitions)
 
 
-class TapeReaders:
-    """As paths, for when single returns matter. The tapes and each policy's place on them are kept."""
+class Episodes(NamedTuple):
+    """Those that are still running."""
 
-    def __init__(
-        self,
-        drawing: Drawing,
-        simulator: Simulator,
-        rng: np.random.Generator,
-        free: Bools | None = None,
-        control_variate: ControlVariate | None = None,
-    ) -> None:
+    numbers: Ints
+    policies: Ints
+    states: Ints
+
+
+class TapeReaders:
+    """As paths, for when single returns matter. The tapes and each policy's place on them are kept.
+
+    A reader is a pair and a policy, as pair · K + policy.
+    """
+
+    def __init__(self, drawing: Drawing, simulator: Simulator, rng: np.random.Generator) -> None:
         self._drawing = drawing
         self._rng = rng
-        self._read = simulator.tapes()
+        self._tapes = simulator.tapes()
         self._place = np.zeros(drawing.policy.size, dtype=np.int64)
-        self._free = np.zeros(drawing.policy.size, dtype=bool) if free is None else free.ravel()
-        self._control_variate = control_variate
 
     def returns(self, policies: Ints, rounds: int) -> Iterator[tuple[Ints, int, Floats]]:
         """Each policy's next returns, in blocks: some policies, the first round, and (policies, rounds)."""
         size = min(rounds, CHUNK)
         for group in np.array_split(policies, -(-len(policies) // max(CHUNK // size, 1))):
             for done in range(0, rounds, size):
-                owners = np.repeat(group, min(size, rounds - done))
-                yield group, done, self._walk(owners).reshape(len(group), -1)
+                yield (
+                    group,
+                    done,
+                    self._walk(np.repeat(group, min(size, rounds - done))).reshape(len(group), -1),
+                )
 
-    def _walk(self, owners: Ints) -> Floats:
-        drawing = self._drawing
-        returns = np.zeros(len(owners))
-        episodes, states = np.arange(len(owners)), np.zeros_like(owners)
+    def _walk(self, policies: Ints) -> Floats:
+        """The return of one episode for each entry of `policies`."""
+        drawing, sampler = self._drawing, self._drawing.policy_sampler
+        returns = np.zeros(len(policies))
+        episodes = Episodes(np.arange(len(policies)), policies, np.zeros_like(policies))
         for layer in drawing.layers:
-            uniforms = (
-                self._rng.random(len(owners)) if drawing.policy_sampler.stochastic[layer.depth] else None
-            )
-            outcomes = self._step(
-                layer, owners, drawing.policy_sampler.play(owners, states, uniforms), returns, episodes
-            )
+            uniforms = self._rng.random(len(episodes.states)) if sampler.stochastic[layer.depth] else None
+            pairs = sampler.play(episodes.policies, episodes.states, uniforms)
+            outcomes = self._outcomes(layer, episodes, pairs, returns)
             if layer.pays:
-                returns[episodes] += drawing.reward.take(outcomes)
-            states = drawing.successor.take(outcomes)
-            going = np.flatnonzero(states != drawing.end)
-            if len(going) < len(states):
-                episodes, owners, states = episodes[going], owners[going], states[going]
-                if not len(going):
-                    break
+                returns[episodes.numbers] += drawing.reward.take(outcomes)
+            episodes = episodes._replace(states=drawing.successor.take(outcomes))
+            going = self._unfinished(layer, episodes, returns)
+            if not len(going):
+                break
+            if len(going) < len(pairs):
+                episodes = Episodes(*(column[going] for column in episodes))
         return returns
 
-    def _step(self, layer: Layer, owners: Ints, pairs: Ints, returns: Floats, episodes: Ints) -> Ints:
-        """Episodes read in their own order, so a policy's returns do not depend on how they are batched."""
+    def _outcomes(self, layer: Layer, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
+        order, readers, _, sizes = self._queues(layer, episodes.policies, pairs)
+        outcomes = np.empty_like(pairs)
+        outcomes[order] = self._read(readers, sizes)
+        return outcomes
+
+    def _unfinished(self, layer: Layer, episodes: Episodes, returns: Floats) -> Ints:
+        return np.flatnonzero(episodes.states != self._drawing.end)
+
+    def _queues(self, layer: Layer, policies: Ints, pairs: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        """The visits sorted by reader, the readers, and where each one's visits start and how many they are.
+
+        Episodes read in their own order, so a policy's returns do not depend on how they are batched.
+        """
         width = self._drawing.n_policies
-        keys = (pairs - layer.pairs.start) * width + owners
+        keys = (pairs - layer.pairs.start) * width + policies
         order = stable_order(keys, len(layer.pair_state) * width)
         ordered = keys.take(order)
         starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-        readers, sizes = ordered[starts] + layer.pairs.start * width, np.diff(starts, append=len(keys))
-        outcomes = np.empty_like(pairs)
-        if (free := self._free[readers]).any():
-            outcomes = self._drawing.first_outcome.take(pairs)
-            readers, sizes, order = readers[~free], sizes[~free], order[spans(starts[~free], sizes[~free])]
-        if self._control_variate:
-            sizes *= self._control_variate.draws.take(readers)
-        entries = self._read(readers // width, self._place[readers], sizes)
+        return order, ordered[starts] + layer.pairs.start * width, starts, np.diff(starts, append=len(keys))
+
+    def _read(self, readers: Ints, sizes: Ints) -> Ints:
+        entries = self._tapes(readers // self._drawing.n_policies, self._place[readers], sizes)
         self._place[readers] += sizes
-        if self._control_variate and len(entries) > len(order):
-            who = episodes.take(order)
-            entries, added = self._control_variate.correct(
-                self._drawing, owners.take(order), pairs.take(order), returns.take(who), entries
-            )
-            returns[who] += added
-        outcomes[order] = entries
-        return outcomes
+        return entries

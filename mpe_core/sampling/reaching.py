@@ -6,6 +6,7 @@ import numpy as np
 
 from mpe_core.arrays import Floats, Ints
 from mpe_core.model.drawing import Drawing
+from mpe_core.sampling.coupled import Step
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.oracle import CUT
 
@@ -42,3 +43,15 @@ class ReachingOracle:
             pairs[inside], self.patience[states[inside]]
         )
         return outcomes
+
+
+def scores(drawing: Drawing, step: Step) -> Floats:
+    """(2, K) what one layer adds to each policy's lower and upper scores L and U, over all its rounds.
+
+    Both get the rewards. A path that the oracle cuts short gets the least return that could have followed
+    in L, and the greatest in U, so that they enclose the return that it would have had.
+    """
+    earned = drawing.effects[1].take(step.outcomes).sum(axis=1)
+    policies, rounds = np.nonzero(step.outcomes == CUT)
+    lost = (bound[step.states[policies, rounds], policies] for bound in drawing.return_bounds)
+    return earned + np.array([np.bincount(policies, each, drawing.n_policies) for each in lost])

@@ -58,6 +58,11 @@ class Truth(Result):
         return passes.pair_occupancy(self.drawing, self.model.probability)
 
     @cached_property
+    def played(self) -> Bools:
+        """(Z,) the pairs that some policy plays."""
+        return self.occupancy.max(axis=1) > 0
+
+    @cached_property
     def pair_variance(self) -> Floats:
         """(Z, K) the variance of reward plus next value."""
         return passes.pair_variance(self.drawing, self.model.probability, self.state_values)
@@ -76,6 +81,14 @@ class Truth(Result):
     def independent_cost(self) -> float:
         """The mean number of steps in one episode of each policy: KH if none ends early."""
         return float(self.occupancy.sum())
+
+    def cost_by_layer(self) -> dict[str, Floats]:
+        """(H,) a round's mean samples in each layer: with no sharing, coupled (D), and pooled (Σmax)."""
+        return {
+            "monte-carlo": self.drawing.per_layer(self.occupancy.sum(axis=1)),
+            "coupled": self.disagreement.by_layer,
+            "pooled": self.drawing.per_layer(self.occupancy.max(axis=1)),
+        }
 
     @property
     def disagreement(self) -> Disagreement:

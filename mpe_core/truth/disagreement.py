@@ -37,7 +37,7 @@ class Disagreement:
 
     @property
     def by_layer(self) -> Floats:
-        return np.array([self.by_pair[layer.pairs].sum() for layer in self.drawing.layers])
+        return self.drawing.per_layer(self.by_pair)
 
     @property
     def total(self) -> float:

@@ -8,7 +8,7 @@ from scipy import optimize, special, stats
 
 from mpe_core import exact
 from mpe_core.intervals import returns
-from mpe_core.intervals.betting import STAKES, betting
+from mpe_core.intervals.betting import STAKES, WEIGHTS, betting
 from mpe_core.intervals.tally import Tally
 from tests.reference.scenarios import arrow, coins, last_coin, scenario_of
 
@@ -58,12 +58,12 @@ def test_the_printed_constants(win, loss, span):
 
 
 def literal_betting(scaled, alpha):
-    """The ends for returns in [0, 1]: the means at which the average wealth over the stakes is 2/α."""
+    """The ends for returns in [0, 1]: the means at which the mean wealth over the stakes is 2/α."""
 
     def lower_end(sample):
         def excess(mean):
             wealth = [np.log(1 + stake * (sample - mean) / mean).sum() for stake in STAKES]
-            return special.logsumexp(wealth) - log(len(STAKES)) - log(2 / alpha)
+            return special.logsumexp(wealth, b=WEIGHTS) - log(2 / alpha)
 
         return optimize.brentq(excess, 1e-200, 1, xtol=1e-14, maxiter=1000) if excess(1e-200) > 0 else 0
 
@@ -83,7 +83,22 @@ def betting_ends(scaled, delta):
 )
 def test_betting_agrees_with_its_definition(counts, delta):
     scaled = np.repeat([0, 0.25, 1], counts)
-    assert betting_ends(scaled, delta) == pytest.approx(literal_betting(scaled, delta / 2), abs=1e-8)
+    ours, literal = betting_ends(scaled, delta), literal_betting(scaled, delta / 2)
+    # The smallest stakes are left out, which can only widen it.
+    assert ours[0] - 1e-12 <= literal[0] <= literal[1] <= ours[1] + 1e-12
+    assert ours == pytest.approx(literal, abs=0.005 * np.ptp(literal))
+
+
+def test_the_weights_of_the_stakes_add_up_to_at_most_one():
+    assert 0.98 < WEIGHTS.sum() <= 1
+
+
+@pytest.mark.parametrize("chance", [0.5, 1e-3, 1e-6])
+@pytest.mark.parametrize("tosses", [1e9, 1e12, 1e15])
+def test_betting_goes_on_narrowing_up_to_the_most_samples_allowed(chance, tosses):
+    tally = Tally(exact(coins([0.5])).drawing, detailed=True)
+    tally.add(np.zeros(2, dtype=int), np.array([1.0, 0]), np.array([chance, 1 - chance]) * tosses)
+    assert 2 < betting(tally, 0.05).half_width[0] / sqrt(chance * (1 - chance) / tosses) < 5
 
 
 @pytest.mark.parametrize(

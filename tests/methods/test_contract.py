@@ -134,6 +134,13 @@ def test_a_range_too_small_to_square_keeps_its_width(key):
     assert tiny.half_width * 2.0**700 == pytest.approx(plain.half_width)
 
 
+@pytest.mark.parametrize("key", EVERY)
+@pytest.mark.parametrize(("win", "loss", "accuracy"), [(1e100, 0, 1e-60), (1e16 + 2, 1e16, 0.1)])
+def test_an_accuracy_finer_than_floating_point_is_refused(key, win, loss, accuracy):
+    with pytest.raises(InputError, match="neighbouring numbers"):
+        run(coins([0.5], win, loss), key, accuracy=accuracy)
+
+
 def test_the_engine_loads_neither_streamlit_nor_plotly():
     script = (
         "import importlib, pkgutil, sys, mpe_core\n"

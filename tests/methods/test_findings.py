@@ -40,6 +40,11 @@ def test_a_planned_run_takes_the_least_number_of_rounds_that_hoeffding_allows():
     assert run(coins([0.2, 0.5, 0.7], win=2), "coupled", accuracy=0.05, delta=0.1).cost == [3 * rounds]
 
 
+def test_betting_reaches_a_fine_accuracy_on_heavily_weighted_returns():
+    runs = run(load("lemma-7:K=1024"), "mixture-is:betting", accuracy=0.01)
+    assert runs.widest <= 0.01 and runs.coverage == 1
+
+
 def test_equal_policies_get_equal_estimates_from_shared_rounds():
     estimates = run(crossroads(), "coupled", budget=500, runs=5).estimates
     assert np.array_equal(estimates[:, 0], estimates[:, 3])

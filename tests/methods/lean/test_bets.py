@@ -3,8 +3,8 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
-from mpe_core.intervals.deadline import DeadlineBets, log_growth
 from mpe_core.intervals.predictable import MOST_AT_RISK
+from mpe_core.methods.lean.bets import DeadlineBets, log_growth
 from tests.reference.laws import assert_rate_at_least
 
 

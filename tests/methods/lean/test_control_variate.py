@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mpe_core import exact
-from mpe_core.sampling.control_variate import ControlVariate, corrected_bounds
+from mpe_core.methods.lean.control_variate import ControlVariate, corrected_bounds
+from mpe_core.methods.lean.readers import LeanReaders
 from mpe_core.sampling.oracle import Simulator
-from mpe_core.sampling.pooled import TapeReaders
 from tests.reference.laws import assert_mean
 from tests.reference.scenarios import crossroads, small_random
 
@@ -18,7 +18,7 @@ def control_variate(drawing, guess, draws, room):
 
 def returns(truth, plan, batches):
     rng, policies = np.random.default_rng(0), np.arange(truth.drawing.n_policies)
-    readers = TapeReaders(truth.drawing, Simulator(truth.model, rng), rng, control_variate=plan)
+    readers = LeanReaders(truth.drawing, Simulator(truth.model, rng), rng, plan)
     return np.hstack([block for size in batches for _, _, block in readers.returns(policies, size)])
 
 

@@ -5,8 +5,8 @@ is wealth that is left over at the end. So each candidate mean on a grid gets a 
 of an all-or-nothing option, stakes more when behind and less when nearly there.
 
 Stakes come from the past alone, so a bettor's wealth is a supermartingale if the candidate is at least the
-true mean (see `predictable`). A lower end passes the true mean only if the first candidate at or above it is
-refuted, which has probability at most α. The constants below bear on the width alone.
+true mean (see `intervals.predictable`). A lower end passes the true mean only if the first candidate at or
+above it is refuted, which has probability at most α.
 """
 
 from math import comb, erfc, sqrt
@@ -16,21 +16,30 @@ import numpy as np
 from mpe_core.arrays import Floats, Ints
 from mpe_core.intervals.predictable import MOST_AT_RISK, PredictableBets
 
-RESERVE = 0.05  # of the wealth stays on the steady bet, in case the grid lies in the wrong place.
-GRID_FROM = 0.25  # of the way to the deadline, the mean is known well enough to lay the grid.
-OVERSHOOT = 1.2  # Bettors aim this far past 1/α, so that they get there before the deadline.
-LATE = 1.12  # times the rounds that the normal interval would need is the deadline.
-LAST_STRETCH = 0.06  # of the rounds always seem to be left, so that nobody stakes everything.
-BOLDEST = 2.0  # times the steady stake is the most that a bettor stakes.
-MOST_WON = 1.3  # times the wealth on one return: past this, `log_growth` is too coarse.
-OFFSETS = 1.5 * np.sinh(np.linspace(-3, 3, 192))  # of the candidates, in final standard errors
+POWERS = 5  # Returns come as sums of x^0 to x^4, which is all that `log_growth` needs.
+# Of the wealth. It stays on the steady bet, in case the grid lies in the wrong place.
+RESERVE = 0.05
+# Of the way to the deadline. By then the mean is known to about twice the final error, so a grid can be laid.
+GRID_FROM = 0.25
+# Bettors aim this far past 1/α, so that they get there before the deadline.
+OVERSHOOT = 1.2
+# The deadline, over the rounds of a normal interval. It allows for the steady start and for the batches.
+LATE = 1.12
+# Of the rounds. So many always seem to be left, so that nobody stakes everything.
+LAST_STRETCH = 0.06
+# The greatest stake, over the steady one. A bolder bettor who is wrong cannot recover.
+BOLDEST = 2.0
+# The most that one return may win, over the wealth. Past this, `log_growth` is too coarse.
+MOST_WON = 1.3
+# Of the candidates from the expected end, in final standard errors: 0.05 apart there, and out to ±15.
+OFFSETS = 1.5 * np.sinh(np.linspace(-3, 3, 192))
 
 # An option that pays with probability Φ(z) is hedged by a stake of φ(z)/Φ(z) per standard deviation left.
 _Z = np.linspace(-37, 3, 801)
 _LOG_CHANCE = np.log([erfc(-z / sqrt(2)) / 2 for z in _Z])
 _BOLDNESS = np.exp(-(_Z**2) / 2 - _LOG_CHANCE) / sqrt(2 * np.pi)
 _SIDES = np.array([[1.0], [-1.0]])
-_ORDERS = np.arange(5)
+_ORDERS = np.arange(POWERS)
 _BINOMIAL = np.array([[comb(p, q) for q in _ORDERS] for p in _ORDERS])
 
 
@@ -63,9 +72,14 @@ class DeadlineBets:
         passed = np.where(np.logical_and.accumulate(refuted, axis=2), self._candidates, -np.inf)
         return np.sort(np.maximum(sure, passed.max(axis=2)) * _SIDES, axis=0)
 
+    def fewest_rounds(self) -> Floats:
+        """(K,) what the accuracy takes, by the variance seen so far. Even constant returns take 1/ε."""
+        variance = _about(self.mean, self._powers)[2] / np.maximum(self._powers[0], 1)
+        return np.maximum(self._z**2 * variance / self._accuracy, 1) / self._accuracy
+
     def restake(self) -> None:
         """Set the steady stakes, and lay the grids that are due. The times of this may not depend on data."""
-        count = self._powers[0] + 1
+        count = self._powers[0] + 1  # One imagined toss of a fair coin keeps the first stakes small.
         self._centre = (self._powers[1] + 1 / 2) / count
         central = _about(self._centre, self._powers)
         self._variance = (central[2] + 1 / 4) / count

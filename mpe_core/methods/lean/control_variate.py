@@ -1,8 +1,8 @@
-"""Returns that vary less, from extra draws at the pairs that matter most.
+"""A control variate: returns that vary less, from extra draws at the pairs that matter most.
 
 A visit reads m entries of its tape, follows the first, and adds to its return the mean of Y over all m minus
 the first's Y, where Y is the reward plus a guess of the next state's value. The entries are exchangeable, so
-the addition has mean 0 however poor the guess. It is left out, before the draws are seen, wherever it could
+the correction has mean 0 however poor the guess. It is left out, before the draws are seen, wherever it could
 take the return out of [floor, ceiling].
 """
 
@@ -18,7 +18,7 @@ from mpe_core.model.drawing import Drawing
 class ControlVariate:
     draws: Ints  # (Z, K) m
     guess: Floats  # (S + 1, K)
-    worst: Floats  # (Z, K) the least and the greatest that a return can still gain, if steadied at this pair
+    worst: Floats  # (Z, K) the least and the greatest that a return can still gain, if corrected here
     best: Floats
     floor: Floats  # (K,)
     ceiling: Floats
@@ -26,7 +26,7 @@ class ControlVariate:
     def correct(
         self, drawing: Drawing, owners: Ints, pairs: Ints, returns: Floats, entries: Ints
     ) -> tuple[Ints, Floats]:
-        """Each visit's outcome and addition, from its return so far and all the visits' tape entries."""
+        """Each visit's outcome and correction, from its return so far and all the visits' tape entries."""
         cells = pairs * drawing.n_policies + owners
         draws = self.draws.take(cells)
         starts = offsets(draws)[:-1]

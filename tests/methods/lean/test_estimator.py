@@ -1,12 +1,16 @@
 """What `lean` saves. benchmarks/samples.py measures it on larger scenarios."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from mpe_core import InputError, exact, load
-from tests.reference.laws import assert_rate_at_least
+from mpe_core.methods.lean.certain import reduced
+from mpe_core.scenario.document import Outcome
+from tests.reference.laws import assert_mean, assert_rate_at_least
 from tests.reference.running import run
-from tests.reference.scenarios import arrow, coins, last_coin, rare_prize, scenario_of
+from tests.reference.scenarios import arrow, coins, last_coin, rare_prize, scenario_of, small_random
 
 
 def cost(scenario, key, runs=1):
@@ -49,7 +53,7 @@ def test_draws_go_where_the_spread_is():
     assert 0 < runs.phases["pilot"][0] < 0.2 * runs.cost[0]
 
 
-def test_steadied_returns_keep_the_coverage():
+def test_corrected_returns_keep_the_coverage():
     runs = run(long_walk(3), "lean", accuracy=0.02, delta=0.3, runs=120)
     assert runs.draws[-1] > 1.5 * runs.draws[0]
     assert_rate_at_least(runs.truth.covered(runs.low, runs.high).all(axis=1), 0.7)
@@ -79,3 +83,58 @@ def test_draws_that_the_drawing_settles_are_not_made():
 def test_an_accuracy_out_of_reach_is_refused_at_once(scenario, key):
     with pytest.raises(InputError, match="Too large"):
         run(scenario, key, accuracy=1e-12)
+
+
+def test_a_vast_rare_prize_is_not_refused():
+    """Its variance is tiny, although a bettor's cautious first guess at it is not."""
+
+    class RunningError(Exception):
+        pass
+
+    def stop_later(_, told):
+        if sum(map(str.isdigit, told)) > 5:  # 100,000 samples
+            raise RunningError
+
+    with pytest.raises(RunningError):
+        run(coins([1e-9], win=3e4), "lean", accuracy=0.001, progress=stop_later)
+
+
+def test_choices_that_no_sample_follows_are_averaged_and_not_simulated():
+    layers = [
+        {"s": {"a": [arrow("t", 0.5, 1), arrow("t", 0.5)], "b": [arrow("t")]}},
+        {"t": {"a": [arrow(None, 1, 100)], "b": [arrow(None, 1, -100)]}},
+    ]
+    either = {"a": 0.25, "b": 0.75}
+    scenario = scenario_of(layers, {"tosses": {"s": "a", "t": either}, "sure": {"s": "b", "t": either}})
+    runs = run(scenario, "lean", budget=10_000)
+    assert runs.estimates[0] == pytest.approx([-49.5, -50], abs=0.02)
+    assert runs.half_width[0] == pytest.approx([0.013, 0], abs=0.004)
+    assert runs.coverage == 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_averaging_keeps_every_value_within_bounds_that_are_no_wider(seed):
+    truth = exact(partly_certain(seed))
+    values = truth.state_values[:, np.unique(truth.drawing.twin)]
+    (low, high), (least, greatest) = (
+        reduced(truth.drawing).return_bounds,
+        truth.drawing.distinct[0].return_bounds,
+    )
+    assert ((least <= low) & (low - 1e-12 <= values) & (values <= high + 1e-12) & (high <= greatest)).all()
+    assert_mean(run(partly_certain(seed), "lean", budget=50, runs=40).estimates, truth.values)
+
+
+def partly_certain(seed):
+    """After the first layer, most actions keep only their first outcome."""
+    scenario, rng = small_random(seed, horizon=4), np.random.default_rng(seed)
+    later = (
+        {
+            state: {
+                a: o if rng.random() < 0.15 else (Outcome(o[0].to, 1, o[0].reward),)
+                for a, o in actions.items()
+            }
+            for state, actions in layer.items()
+        }
+        for layer in scenario.layers[1:]
+    )
+    return replace(scenario, layers=(scenario.layers[0], *later))
