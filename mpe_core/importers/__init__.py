@@ -1,59 +1,171 @@
 """Bring your own MDP. Each source is read into an `Mdp`, which is then unrolled into a scenario."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Required, TypedDict, Unpack
 
-from mpe_core.errors import InputError
 from mpe_core.importers.export import to_policy_table, to_table
-from mpe_core.importers.files import read_contents
+from mpe_core.importers.files import read_model
 from mpe_core.importers.gym import read_built_in, read_environment, read_gym_table
 from mpe_core.importers.matrices import read_arrays
 from mpe_core.importers.mdp import Mdp
-from mpe_core.importers.policy_table import Plan, read_policy_objects, read_policy_table
+from mpe_core.importers.policy_sources import read_policies
+from mpe_core.importers.sources import BUILT_IN, title_of
 from mpe_core.importers.start import Start
-from mpe_core.importers.table import read_table
-from mpe_core.importers.unroll import Unrolling
+from mpe_core.importers.unroll import Unrolling, evaluate_arguments
 from mpe_core.scenario.document import Scenario
-from mpe_core.scenario.reader import read_bytes
 
-__all__ = ["from_arrays", "from_file", "from_gymnasium", "from_table", "to_policy_table", "to_table"]
+__all__ = [
+    "Remark",
+    "from_arrays",
+    "from_file",
+    "from_gymnasium",
+    "from_table",
+    "read_model",
+    "read_policies",
+    "to_policy_table",
+    "to_table",
+    "warn",
+]
 
-BUILT_IN = "gymnasium:"
+
+class Remark(UserWarning):
+    """Something that an import took for granted, for the user to check."""
 
 
 class Options(TypedDict, total=False):
-    """The keywords of every `from_` function, which are the flags of `mpe-lab import`."""
+    """The keywords of every `from_` function. `from_file` explains them."""
 
     horizon: Required[int]
     start: Start | None
-    discount: float
-    policies: Any  # a table as `from_table` takes it, or {name: {state: action}}
+    discount: float | None
+    policies: Any
+    layout: str | None
+    add: Sequence[str]
     variations: int
     share: float
     seed: int
     title: str
 
 
-def from_file(path: str | os.PathLike[str], **options: Unpack[Options]) -> Scenario:
-    """From a transition table, Gymnasium's table as JSON, an .npz, or a name such as `gymnasium:Taxi-v4`."""
-    return _scenario(read_source(path), title_of(path), options)
+def from_file(
+    path: str | os.PathLike[str],
+    *,
+    column: Mapping[str, str] | None = None,
+    rewards: Any = None,
+    **options: Unpack[Options],
+) -> Scenario:
+    """Read an MDP from a file and unroll it into a scenario.
+
+    Parameters
+    ----------
+    path : str or path
+        A transition table, Gymnasium's table as JSON, an .npz, or a name such as `"gymnasium:Taxi-v4"`.
+    column : mapping, optional
+        A table's headings that are not recognised, by role, such as `{"next": "dest"}`.
+    rewards : path, text, open file or DataFrame, optional
+        A table of rewards, where the transitions have none.
+    horizon : int
+        The number of decisions in an episode.
+    start : state, str, mapping or vector, optional
+        A state, `"uniform"` or a distribution. By default the source's own, or else its first state.
+    discount : float, optional
+        The reward of step t counts `discount ** (t - 1)`. By default the file's own, or else 1.
+    policies : file, array, function, list of files, or mapping, optional
+        Your own policies, in any form that `read_policies` takes.
+    layout : {"columns", "probabilities", "values", "steps"}, optional
+        What the columns of the policies mean. By default their headings and cells decide.
+    add : list of {"optimal", "uniform"}, optional
+        Policies to add to your own. If you have none, both are added.
+    variations : int, default 0
+        How many variations of the optimal policy to add.
+    share : float, default 0.1
+        The share of the states with a choice that each variation changes.
+    seed : int, default 0
+        Seeds the variations.
+    title : str, optional
+        The scenario's title. By default the source's name.
+
+    Returns
+    -------
+    Scenario
+        It has a copy of each state for each step at which it can occur, named like `dry@3`.
+
+    Raises
+    ------
+    InputError
+        With the place and the cause.
+
+    Warns
+    -----
+    Remark
+        For each thing that was taken for granted.
+
+    Examples
+    --------
+    >>> from_file("gymnasium:FrozenLake-v1", horizon=8)
+    <Scenario 'FrozenLake-v1': 8 layers, 60 states, 2 policies>
+    """
+    source = path if os.fspath(path).startswith(BUILT_IN) else Path(path)
+    return _scenario(read_model(source, column, rewards), title_of(path), options, path, column, rewards)
 
 
-def from_table(table: Any, **options: Unpack[Options]) -> Scenario:
-    """From a transition table: a path, CSV text, an open file or a pandas DataFrame."""
-    with _contents(table) as data:
-        mdp = read_table(data)
-    return _scenario(mdp, title_of(table) if _is_path(table) else "", options)
+def from_table(
+    table: Any, *, column: Mapping[str, str] | None = None, rewards: Any = None, **options: Unpack[Options]
+) -> Scenario:
+    """Unroll a transition table into a scenario.
+
+    Parameters
+    ----------
+    table : path, CSV text, open file or DataFrame
+        With the columns state, action, next state, probability, reward or cost, and optionally done.
+    column, rewards, **options
+        As for `from_file`. `horizon` is required.
+
+    Returns
+    -------
+    Scenario
+
+    Examples
+    --------
+    >>> import mpe_core
+    >>> table = "state,action,next state,probability,reward\\nhome,rest,home,1,2\\nhome,work,home,1,3"
+    >>> scenario = from_table(table, horizon=4, policies={"lazy": lambda state: "rest"})
+    >>> mpe_core.exact(scenario).values
+    array([8.])
+    """
+    return _scenario(read_model(table, column, rewards), title_of(table), options, table, column, rewards)
 
 
 def from_gymnasium(env: Any, **options: Unpack[Options]) -> Scenario:
-    """From an environment with `unwrapped.P`, that table itself, or the name of a built-in environment."""
+    """Unroll a Gymnasium environment's transition table into a scenario.
+
+    Parameters
+    ----------
+    env : environment, table or str
+        An environment with `unwrapped.P`, that table itself, or the name of a built-in environment.
+        A wrapper that can change rewards, actions or observations is refused: use `evaluate` for it.
+    **options
+        As for `from_file`. `horizon` is required.
+
+    Returns
+    -------
+    Scenario
+
+    Examples
+    --------
+    >>> from_gymnasium({0: {0: [(0.5, 0, 1, False), (0.5, 0, 0, True)]}}, horizon=3, title="Coin")
+    <Scenario 'Coin': 3 layers, 3 states, 2 policies>
+    """
     if isinstance(env, str):
-        return _scenario(read_built_in(env), env, options)
-    mdp = read_gym_table(env) if isinstance(env, Mapping | list) else read_environment(env)
+        return _scenario(read_built_in(env), env, options, BUILT_IN + env)
+    if isinstance(env, Mapping | list):
+        return _scenario(read_gym_table(env), "", options)
+    mdp = read_environment(env)
+    if mdp.start is None and options.get("start") is None:
+        mdp = mdp.noting("The environment has no `isd`, so episodes start in its first state. Pass start=.")
     return _scenario(mdp, getattr(getattr(env, "spec", None), "id", ""), options)
 
 
@@ -66,54 +178,47 @@ def from_arrays(
     a_indices: Any = None,
     **options: Unpack[Options],
 ) -> Scenario:
-    """From pymdptoolbox's P and R, or QuantEcon's Q and R. Matrices may be sparse."""
+    """Unroll the arrays of pymdptoolbox or QuantEcon into a scenario. Matrices may be sparse.
+
+    Parameters
+    ----------
+    P : array of shape (A, S, S), optional
+        Transition probabilities as pymdptoolbox keeps them. Give this or `Q`.
+    R : array of shape (S, A) or (S,), or of the transitions' shape
+        Rewards. With `P`, a list of arrays holds one for each action. −inf bars an action.
+    Q : array of shape (S, A, S) or (L, S), optional
+        Transition probabilities as QuantEcon keeps them.
+    s_indices, a_indices : array of shape (L,), optional
+        The state and action of each row of a `Q` of shape (L, S). `R` then has shape (L,).
+    **options
+        As for `from_file`. `horizon` is required.
+
+    Returns
+    -------
+    Scenario
+
+    Examples
+    --------
+    >>> import mpe_core
+    >>> scenario = from_arrays([[[0, 1], [1, 0]]], [[2], [3]], horizon=3)
+    >>> mpe_core.exact(scenario).values
+    array([7., 7.])
+    """
     return _scenario(read_arrays(P, R, Q, s_indices, a_indices), "", options)
 
 
-def read_source(path: str | os.PathLike[str]) -> Mdp:
-    if isinstance(path, str) and path.startswith(BUILT_IN):
-        return read_built_in(path.removeprefix(BUILT_IN))
-    with _contents(Path(path)) as data:
-        return read_contents(data)
+def warn(remarks: Iterable[str], depth: int = 1) -> None:
+    """Raise each remark as a warning, at the line `depth` calls above the caller's."""
+    for remark in remarks:
+        warnings.warn(remark, Remark, stacklevel=depth + 2)
 
 
-def read_policies(policies: Any, mdp: Mdp) -> dict[str, Plan]:
-    if policies is None or isinstance(policies, Mapping):
-        return read_policy_objects(policies or {}, mdp)
-    with _contents(policies) as data:
-        return read_policy_table(data, mdp)
-
-
-def title_of(path: str | os.PathLike[str]) -> str:
-    return Path(os.fspath(path).removeprefix(BUILT_IN)).stem
-
-
-def _scenario(mdp: Mdp, title: str, options: Options) -> Scenario:
+def _scenario(mdp: Mdp, title: str, options: Options, source: Any = None, *table_options: Any) -> Scenario:
     rest: dict[str, Any] = dict(options)
-    title, plans = rest.pop("title", title), read_policies(rest.pop("policies", None), mdp)
-    return Unrolling(mdp, plans=plans, **rest).build(title)
-
-
-def _is_path(source: Any) -> bool:
-    return isinstance(source, os.PathLike) or (isinstance(source, str) and "\n" not in source)
-
-
-@contextmanager
-def _contents(source: Any) -> Iterator[bytes | str]:
-    """The contents of a table. If it is a file, errors raised inside name it."""
-    if _is_path(source):
-        data = read_bytes(source)
-        try:
-            yield data
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
-    elif isinstance(source, str | bytes):
-        yield source
-    elif hasattr(source, "to_csv"):
-        yield source.to_csv()
-    elif hasattr(source, "read"):
-        yield source.read()
-    else:
-        raise InputError(
-            f"A table is a path, CSV text, an open file or a DataFrame, not a {type(source).__name__}."
-        )
+    title, given, layout = rest.pop("title", title), rest.pop("policies", None), rest.pop("layout", None)
+    policies, remarks = read_policies(given, mdp.space, horizon=rest.get("horizon", 0), layout=layout)
+    files = evaluate_arguments(source, given, layout, *table_options)
+    unrolling = Unrolling(mdp, policies=policies, remarks=remarks, files=files, **rest)
+    scenario = unrolling.build(title)
+    warn(unrolling.notes, depth=2)
+    return scenario

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable, Iterable
 
+from mpe_core.importers.headings import REQUIRED
 from mpe_core.importers.names import skeleton, tidy, whole
-from mpe_core.importers.table import REQUIRED
+from mpe_core.importers.sheet import is_number
 from mpe_core.scenario import checks
 from mpe_core.scenario.document import Choice, Scenario
 from mpe_core.scenario.numbers import chance_value
@@ -12,7 +13,25 @@ from mpe_core.spreadsheet import to_csv
 
 
 def to_table(scenario: Scenario) -> str:
-    """The transition table as CSV. Import it with a horizon of at least the number of layers."""
+    """Write a scenario's MDP as a transition table.
+
+    Parameters
+    ----------
+    scenario : Scenario
+        Its MDP must be finished.
+
+    Returns
+    -------
+    str
+        CSV that imports to the same values, given a horizon of at least the number of layers.
+
+    Examples
+    --------
+    >>> import mpe_core
+    >>> print(to_table(mpe_core.from_table("s,a,to,p,r\\nhome,rest,home,1,2", horizon=1)), end="")
+    "state","action","next state","probability","reward","done"
+    "home@1","rest","",1,2,1
+    """
     checks.refuse(checks.mdp_problems(scenario))
     states, actions = _spellings(scenario)
     return to_csv(
@@ -34,14 +53,35 @@ def to_table(scenario: Scenario) -> str:
 
 
 def to_policy_table(scenario: Scenario) -> str:
-    """The policies as CSV, to go with `to_table`."""
+    """Write a scenario's policies as a table, to go with `to_table`.
+
+    Parameters
+    ----------
+    scenario : Scenario
+        A finished scenario.
+
+    Returns
+    -------
+    str
+        CSV with a row for each state and a column for each policy.
+
+    Examples
+    --------
+    >>> import mpe_core
+    >>> to_policy_table(mpe_core.load("lemma-7:K=4")).startswith('"state",')
+    True
+    """
     checks.refuse(checks.problems(scenario))
     states, actions = _spellings(scenario)
 
+    # A number in each of as many columns as there are actions could be taken for a Q-table.
+    confusable = 1 < len(scenario.policies) == len(actions) and any(map(is_number, actions.values()))
+
     def cell(choice: Choice | None) -> str:
-        if choice is None or isinstance(choice, str):
+        if choice is None or (isinstance(choice, str) and not confusable):
             return "" if choice is None else actions[choice]
-        return json.dumps({actions[action]: chance for action, chance in choice.items()}, ensure_ascii=False)
+        chances = {choice: 1} if isinstance(choice, str) else choice
+        return json.dumps({actions[action]: chance for action, chance in chances.items()}, ensure_ascii=False)
 
     # A header is one line.
     titles = _distinct(" ".join(name.split()) for name in scenario.policies)

@@ -16,6 +16,20 @@ from mpe_core.importers.table import flag
 from mpe_core.scenario.numbers import parse_number
 
 SHAPE = "[probability, next state, reward, terminated]"
+# What environments and files call their start distribution.
+STARTS = ("initial_state_distrib", "isd")
+# Wrappers that count, check or show, and leave what happens in a step alone.
+PASSIVE = {
+    "Wrapper",
+    "TimeLimit",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RenderCollection",
+    "HumanRendering",
+    "Monitor",
+}
 
 
 def built_in_environments() -> list[str]:
@@ -48,33 +62,54 @@ def read_environment(env: Any) -> Mdp:
     if not hasattr(inner, "P"):
         raise InputError(
             f"{type(inner).__name__} has no transition table (unwrapped.P). "
-            "Only an environment that publishes one, such as FrozenLake, can be imported."
+            "Only an environment that publishes one, such as FrozenLake, can be imported. "
+            "mpe_core.evaluate takes any environment."
         )
     if getattr(inner, "fickle_passenger", False):
         raise InputError("Taxi's table leaves out the fickle passenger. Make it with fickle_passenger=False.")
-    return read_gym_table(inner.P, getattr(inner, "initial_state_distrib", None))
+    while env is not inner and hasattr(env, "env"):
+        if _changes_steps(type(env)):
+            raise InputError(
+                f"The wrapper {type(env).__name__} can change rewards, actions or observations, and the "
+                "transition table does not show how. Pass the environment to mpe_core.evaluate, which "
+                "runs it with its wrappers, or import env.unwrapped to leave them out."
+            )
+        env = env.env
+    return read_gym_table(inner.P, next((getattr(inner, s) for s in STARTS if hasattr(inner, s)), None))
+
+
+def _changes_steps(wrapper: type) -> bool:
+    authors = [cls for cls in wrapper.__mro__ if cls.__name__ != "Env" and {"step", "reset"} & set(vars(cls))]
+    return any(cls.__name__ not in PASSIVE for cls in authors)
 
 
 def read_gym_table(table: Any, start: Any = None) -> Mdp:
     listed = _entries(table, "The table", "state")
     states = {name: index for index, name in enumerate(listed)}
     actions: dict[str, int] = {}
-    rows: list[tuple[int, int, int, float, float]] = []
+    rows: list[tuple[int, int, int, float, float, bool]] = []
     for state, (state_name, choices) in enumerate(listed.items()):
         for action_name, outcomes in _entries(choices, f"State {quoted(state_name)}", "action").items():
             action = actions.setdefault(action_name, len(actions))
             try:
-                for chance, target, reward in _outcomes(outcomes):
+                for chance, target, reward, ends in _outcomes(outcomes):
                     successor = END if target is None else states.setdefault(target, len(states))
-                    rows.append((state, action, successor, chance, reward))
+                    rows.append((state, action, successor, chance, reward, ends))
             except InputError as error:
                 raise InputError(
                     f"State {quoted(state_name)}, action {quoted(action_name)}: {error}"
                 ) from None
         limits.require("transitions", len(rows), TRANSITIONS)
-    columns = np.array(rows, dtype=float).reshape(-1, 5).T
+    columns = np.array(rows, dtype=float).reshape(-1, 6).T
     source, played, reached = columns[:3].astype(np.int64)
-    mdp = checked(Transitions(list(states), list(actions), source, played, reached, columns[3], columns[4]))
+    used, played = np.unique(played, return_inverse=True)
+    action_names = np.array(list(actions), dtype=object)[used].tolist()
+    chances, rewards, done = columns[3:]
+    mdp = checked(
+        Transitions(list(states), action_names, source, played, reached, chances, rewards, done=done > 0)
+    )
+    if isinstance(table, Mapping):
+        mdp = replace(mdp, keys=dict(zip(listed, table, strict=True)))
     return mdp if start is None else replace(mdp, start=start_distribution(mdp, start))
 
 
@@ -89,7 +124,7 @@ def _entries(container: Any, place: str, noun: str) -> dict[str, Any]:
     return entries
 
 
-def _outcomes(outcomes: Any) -> Iterable[tuple[float, str | None, float]]:
+def _outcomes(outcomes: Any) -> Iterable[tuple[float, str | None, float, bool]]:
     """An empty list is an action that the state does not offer."""
     if not isinstance(outcomes, list | tuple):
         raise InputError(f"expected a list of {SHAPE}, not {quoted(outcomes)}.")
@@ -98,6 +133,7 @@ def _outcomes(outcomes: Any) -> Iterable[tuple[float, str | None, float]]:
             raise InputError(f"each outcome in the list is {SHAPE}, and {quoted(outcome)} is not.")
         chance, target, reward, terminated = outcome
         ends = flag(str(terminated))
-        if not ends and (target is None or isinstance(target, Mapping)):
+        unnamed = target is None or isinstance(target, Mapping)
+        if unnamed and not ends:
             raise InputError(f"{quoted(outcome)} is not terminated, so it needs a next state.")
-        yield parse_number(str(chance)), None if ends else name_of(target), parse_number(str(reward))
+        yield parse_number(str(chance)), None if unnamed else name_of(target), parse_number(str(reward)), ends

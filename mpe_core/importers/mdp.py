@@ -1,17 +1,19 @@
 """An MDP as its owner has it: states that recur, no layers, no horizon. Every source is read into one."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from mpe_core import limits
 from mpe_core.arrays import Bools, Floats, Ints, offsets
 from mpe_core.errors import InputError, did_you_mean, quoted
-from mpe_core.importers.names import skeleton, some
-from mpe_core.lab.numerals import counted
+from mpe_core.importers.names import counts, in_order, is_whole, likeness, parts, skeleton, some
+from mpe_core.importers.rounding import sums_to_one
+from mpe_core.importers.space import Space
 from mpe_core.scenario.numbers import SUM_TOLERANCE
 
 END = -1
@@ -28,10 +30,11 @@ class Transitions:
     action_names: Sequence[str]
     state: Ints
     action: Ints
-    successor: Ints  # END if the transition is marked as terminated
+    successor: Ints  # END if none is named
     probability: Floats
     reward: Floats
     line: Ints | None = None
+    done: Bools | None = None  # marked as terminated
 
     def place(self, rows: Ints) -> str:
         """Where some transitions of one state and action are, for a message."""
@@ -46,13 +49,17 @@ class Mdp:
 
     state_names: Sequence[str]  # (S,)
     action_names: Sequence[str]  # (Z,) of each state-action pair
+    action_order: Sequence[str]  # (A,) each action once, as the source lists them
     first_pair: Ints  # (S + 1,) a state with no rows has no pairs
     first_outcome: Ints  # (Z + 1,)
-    successor: Ints  # (O,) a state that has rows, or END
+    successor: Ints  # (O,) a state or END; the episode ends there unless the state has rows
     probability: Floats  # (O,)
     reward: Floats  # (O,)
     notes: tuple[str, ...]  # what the reader took for granted, for the user to check
     start: Floats | None = None  # (S,) the source's own start distribution
+    discount: float | None = None  # the source's own discount
+    costs: bool = False  # the source gave costs, which are negated here
+    keys: Mapping[str, Any] = field(default_factory=dict)  # the states of a Python table, by name
 
     @cached_property
     def number(self) -> dict[str, int]:
@@ -61,6 +68,23 @@ class Mdp:
     @cached_property
     def has_rows(self) -> Bools:
         return np.diff(self.first_pair) > 0
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(
+            actions=in_order(self.action_order),
+            states=in_order(self.state_names),
+            axes=len(coordinates) if all(map(is_whole, coordinates := parts(self.state_names[0]))) else 1,
+            offered=self.offered_at,
+            keys=self.keys,
+            costs=self.costs,
+        )
+
+    def offered_at(self, name: str) -> Sequence[str]:
+        return self.actions_of(self.number[name])
+
+    def noting(self, *notes: str) -> "Mdp":
+        return replace(self, notes=(*self.notes, *notes))
 
     def pairs_of(self, state: int) -> range:
         return range(self.first_pair[state], self.first_pair[state + 1])
@@ -88,13 +112,10 @@ class Mdp:
                     )
 
     def summary(self) -> str:
-        sizes = {
-            "state": len(self.state_names),
-            "action": len(set(self.action_names)),
-            "transition": len(self.successor),
-        }
-        counts = ", ".join(counted(size, noun) for noun, size in sizes.items())
-        return f"{counts}; rewards from {self.reward.min():g} to {self.reward.max():g}"
+        sizes = counts(
+            state=len(self.state_names), action=len(self.action_order), transition=len(self.successor)
+        )
+        return f"{sizes}; rewards from {self.reward.min():g} to {self.reward.max():g}"
 
 
 def checked(rows: Transitions, notes: Sequence[str] = ()) -> Mdp:
@@ -103,15 +124,20 @@ def checked(rows: Transitions, notes: Sequence[str] = ()) -> Mdp:
         raise InputError("There are no transitions to import.")
     pair, first_row = _groups(rows.state, rows.action)
     total = np.bincount(pair, rows.probability).astype(float)
-    if faults := list(islice(_faults(rows, pair, total), FAULTS_LISTED + 1)):
+    whole = sums_to_one(pair, rows.probability)
+    if faults := list(islice(_faults(rows, pair, total, whole), FAULTS_LISTED + 1)):
         raise InputError(
             "\n".join(faults[:FAULTS_LISTED] + ["There are more."] * (len(faults) > FAULTS_LISTED))
         )
 
     pair_counts = np.bincount(rows.state[first_row], minlength=len(rows.state_names))
-    goes_on = np.append(pair_counts > 0, False)[rows.successor]
+    has_rows = pair_counts > 0
+    if rows.done is not None:
+        # A state with no rows ends the episode by itself, and so can keep its name.
+        cut = rows.done & np.append(has_rows, False)[rows.successor]
+        rows = replace(rows, successor=np.where(cut, END, rows.successor))
     drawn = np.flatnonzero(rows.probability > 0)
-    successor, reward = np.where(goes_on, rows.successor, END)[drawn], rows.reward[drawn]
+    successor, reward = rows.successor[drawn], rows.reward[drawn]
     outcome, first = _groups(pair[drawn], successor, reward)
     owner = pair[drawn][first]
     # A sum that is off by rounding alone is left as it is, so that 0.7 stays 0.7.
@@ -119,12 +145,13 @@ def checked(rows: Transitions, notes: Sequence[str] = ()) -> Mdp:
     return Mdp(
         state_names=rows.state_names,
         action_names=[rows.action_names[action] for action in rows.action[first_row].tolist()],
+        action_order=rows.action_names,
         first_pair=offsets(pair_counts),
         first_outcome=offsets(np.bincount(owner)),
         successor=successor[first],
         probability=np.minimum(np.bincount(outcome, rows.probability[drawn]) / scale[owner], 1),
         reward=reward[first],
-        notes=(*notes, *_dead_ends(rows, pair_counts > 0), *_slips(rows, pair_counts > 0)),
+        notes=(*notes, *_rounded(rows, pair, total), *_dead_ends(rows, has_rows), *_slips(rows, has_rows)),
     )
 
 
@@ -139,7 +166,7 @@ def _groups(major: Ints, *minor: Ints | Floats) -> tuple[Ints, Ints]:
     return group, first[listed]
 
 
-def _faults(rows: Transitions, pair: Ints, total: Floats) -> Iterator[str]:
+def _faults(rows: Transitions, pair: Ints, total: Floats, whole: Bools) -> Iterator[str]:
     outside = ~((rows.probability >= 0) & (rows.probability <= 1 + SUM_TOLERANCE))
     for row in np.argwhere(outside):
         chance = rows.probability[row[0]]
@@ -149,9 +176,18 @@ def _faults(rows: Transitions, pair: Ints, total: Floats) -> Iterator[str]:
         yield f"{rows.place(row)}: the reward {reward:g} is not a finite number within ±{limits.REWARD:g}."
     if outside.any():
         return
-    for wrong in np.flatnonzero(np.abs(total - 1) > SUM_TOLERANCE):
+    for wrong in np.flatnonzero(~whole):
         own = np.flatnonzero(pair == wrong)
         yield f"{rows.place(own)}: the probabilities sum to {total[wrong]:g}, not 1.{_repeats(rows, own)}"
+
+
+def _rounded(rows: Transitions, pair: Ints, total: Floats) -> Iterator[str]:
+    if len(off := np.flatnonzero(np.abs(total - 1) > SUM_TOLERANCE)):
+        others = f" So are those of {counts(action=len(off) - 1)} more." if len(off) > 1 else ""
+        yield (
+            f"{rows.place(np.flatnonzero(pair == off[0]))}: the probabilities sum to {total[off[0]]:g}, "
+            f"which is 1 to the digits given. They are rescaled.{others}"
+        )
 
 
 def _repeats(rows: Transitions, own: Ints) -> str:
@@ -168,17 +204,25 @@ def _lines(lines: Ints) -> str:
 
 
 def _dead_ends(rows: Transitions, has_rows: Bools) -> Iterator[str]:
-    entering = np.flatnonzero(~np.append(has_rows, True)[rows.successor])
+    """Next states that have no rows, unless marked as terminated. One that is like another is refused."""
+    unmarked = True if rows.done is None else ~rows.done
+    entering = np.flatnonzero(~np.append(has_rows, True)[rows.successor] & unmarked)
     states, first = np.unique(rows.successor[entering], return_index=True)
     if not len(states):
         return
     names = [rows.state_names[state] for state in states]
+    live = [rows.state_names[state] for state in np.flatnonzero(has_rows).tolist()]
+    alike = {likeness(name): name for name in live}
+    for name, row in zip(names, entering[first], strict=True):
+        if twin := alike.get(likeness(name)):
+            raise InputError(
+                f"{rows.place(np.array([row]))} leads to {quoted(name)}, which has no rows, while "
+                f"{quoted(twin)} has. Spell them alike, or make them clearly different."
+            )
     yield f"These states have no rows, so they end the episode: {some(names, 30)}."
     if rows.line is None:
         return
-    live = [rows.state_names[state] for state in np.flatnonzero(has_rows)[:2000]]
-    for state, line in zip(states[:3], rows.line[entering[first]], strict=False):
-        name = rows.state_names[state]
+    for name, line in zip(names[:3], rows.line[entering[first]], strict=False):
         # One number always resembles another.
         if not any(map(str.isdigit, name)) and (offer := did_you_mean(name, live)):
             yield f"Line {line} leads to {quoted(name)}.{offer}"
@@ -196,7 +240,8 @@ def _slips(rows: Transitions, has_rows: Bools) -> Iterator[str]:
         yield f"{both} are read as two states. If they are one, spell them alike."
     for _, both in _look_alikes(rows.action_names, rows.action, rows.line):
         yield f"{both} are read as two actions. If they are one, spell them alike."
-    if names := [rows.state_names[state] for state in np.flatnonzero(unentered).tolist()]:
+    # The first state is the default start, which nothing need lead to.
+    if names := [rows.state_names[state] for state in np.flatnonzero(unentered).tolist() if state]:
         yield f"No row leads to these states, so an episode can only start there: {some(names)}."
 
 

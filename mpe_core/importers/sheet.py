@@ -2,14 +2,16 @@
 
 import csv
 import io
+import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from mpe_core import limits
-from mpe_core.errors import InputError
+from mpe_core.errors import InputError, quoted
 from mpe_core.importers.names import skeleton, tidy
+from mpe_core.scenario.numbers import parse_number
 from mpe_core.spreadsheet import unguarded
 
 SEPARATORS = ",;\t|"
@@ -17,6 +19,8 @@ HEADER_LINES = 100
 HEADER_CHARACTERS = 1_000_000
 # An empty row, or the rule or code fence of a Markdown table.
 _NO_DATA = re.compile(r"[\s\0\x1a]*|[\s:]*---[\s:-]*|```")
+_THOUSANDS = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
+_NUMBER = re.compile(r"[+\-−]?[.,]?\d[\d.,/]*([eE][+-]?\d+)?\s?%?")
 
 
 @dataclass(frozen=True)
@@ -69,10 +73,11 @@ def read_sheet(data: bytes | str, score: Callable[[list[str]], int]) -> Sheet:
 def decoded(data: bytes | str) -> str:
     limits.require("bytes in the file", len(data), limits.FILE_BYTES)
     try:
-        return data.removeprefix("\ufeff") if isinstance(data, str) else data.decode("utf-8-sig")
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise InputError(f"Line {line} is not UTF-8 text. Save the table as “CSV UTF-8”.") from None
+    return text.removeprefix("\ufeff")
 
 
 def cell_name(cell: str) -> str:
@@ -82,3 +87,32 @@ def cell_name(cell: str) -> str:
 def heading(cell: str) -> str:
     """A column's name without case, spacing, punctuation or a unit: `Next_State (id)` is `nextstate`."""
     return re.sub(r"[(\[].*|[^\w']|_", "", skeleton(cell[:100]).replace("’", "'"))
+
+
+def positions(header: Iterable[str], known: Mapping[str, str]) -> dict[str, int]:
+    """The column of each role that has one. `known` lists each role's headings, the preferred first."""
+    names = [heading(cell) for cell in header]
+    found = {role: [name for name in listed.split() if name in names] for role, listed in known.items()}
+    return {role: names.index(present[0]) for role, present in found.items() if present}
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def number_reader(cells: Iterable[str]) -> Callable[[str], float]:
+    """Reads a table's numbers. 1,250 and 1.250 are decimals only if its other cells do not say otherwise."""
+    clear = "".join(cell for cell in cells if not _THOUSANDS.fullmatch(cell.strip()))
+    commas, points = "," in clear, "." in clear
+
+    def number(text: str) -> float:
+        if commas and _THOUSANDS.fullmatch(text):
+            if "." in text:
+                raise InputError(
+                    f"{quoted(text)} could mean {text.replace('.', '')} or {text.replace('.', ',')}, "
+                    "since the table has decimal commas. Write one of those."
+                )
+            text = text if points else text.replace(",", ".")
+        return parse_number(text)
+
+    return number

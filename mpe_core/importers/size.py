@@ -1,17 +1,18 @@
 """How large an MDP becomes when it is unrolled, found without building it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 import msgspec
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.arrays import Floats, Ints, offsets, spans
+from mpe_core.arrays import Floats, Ints, spans
 from mpe_core.errors import InputError
 from mpe_core.importers.mdp import END, Mdp
-from mpe_core.importers.policy_table import Plan
-from mpe_core.lab.numerals import counted
+from mpe_core.importers.names import counts
+from mpe_core.importers.policy import PolicyTable
 
 # Upper bounds on what a scenario file spends, in bytes, beside the names and numbers themselves.
 FILE_FRAME = 100_000
@@ -21,16 +22,15 @@ REWARD_FRAME = len(', "reward": ')
 LONGEST_NUMBER = len("-1.2345678901234567e-100")
 ENTRY_FRAME = len(": , ")
 STATE_FRAME = len("      {}\n")
+ENDING = len('"end": [{"to": null}]')
 UNIFORM_CHANCE = len('"1/1000"')
 
 
 class HorizonTooLong(InputError):
-    def __init__(self, horizon: int, largest: int, cause: str) -> None:
-        advice = f"The largest horizon that fits is {largest}." if largest else "No horizon fits."
-        super().__init__(
-            f"Horizon {horizon} does not fit. {advice}\n{cause} That is at horizon {largest + 1}."
-        )
-        self.largest = largest
+    """The user can mend this with a horizon of at most `largest`, or with the `command` that needs none."""
+
+    largest = 0
+    command = ""
 
 
 @dataclass(frozen=True)
@@ -54,17 +54,14 @@ class Size:
         limits.require("bytes in the scenario file, at most", self.file_bytes, limits.FILE_BYTES)
 
     def __str__(self) -> str:
-        sizes = {"layer": self.layers, "state": self.states, "outcome": self.outcomes}
-        return (
-            ", ".join(counted(size, noun) for noun, size in sizes.items())
-            + f" and {self.policies:,} policies"
-        )
+        sizes = counts(layer=self.layers, state=self.states, outcome=self.outcomes)
+        return f"{sizes} and {self.policies:,} {'policy' if self.policies == 1 else 'policies'}"
 
 
 def reachable(mdp: Mdp, start: Floats) -> Iterator[Ints]:
-    """The states of each layer in turn, for as long as some episode goes on."""
+    """The states of each layer in turn, terminal states included, for as long as some episode goes on."""
     first_outcome = mdp.first_outcome[mdp.first_pair]
-    states = np.flatnonzero((start > 0) & mdp.has_rows)
+    states = np.flatnonzero(start)
     while len(states):
         yield states
         successors = mdp.successor[
@@ -74,25 +71,29 @@ def reachable(mdp: Mdp, start: Floats) -> Iterator[Ints]:
 
 
 def sizes(
-    mdp: Mdp, start: Floats, plans: Mapping[str, Plan], variations: int, discount: float
+    mdp: Mdp, start: Floats, own: Mapping[str, PolicyTable], added: Sequence[str], discount: float
 ) -> Iterator[Size]:
     """The size at horizon 1, 2, ... Like `reachable`, it ends only if every episode does."""
     names = _widths([*mdp.state_names, None]) + LAYER_MARK
     per_state = np.column_stack(
         (
             np.ones(len(mdp.state_names), dtype=np.int64),
-            np.diff(mdp.first_pair),
-            np.diff(mdp.first_outcome[mdp.first_pair]),
-            _mdp_bytes(mdp, names, discount) + _policy_bytes(mdp, names[:-1], plans, variations),
+            np.maximum(np.diff(mdp.first_pair), 1),
+            np.maximum(np.diff(mdp.first_outcome[mdp.first_pair]), 1),
+            _mdp_bytes(mdp, names, discount) + _policy_bytes(mdp, names[:-1], own, added),
         )
     )
-    total = np.array([0, 0, 0, FILE_FRAME + _widths([*plans, ""]).sum()])
+    total = np.array([0, 0, 0, FILE_FRAME + _widths([*own, ""]).sum()])
     starts = np.flatnonzero(start)
     opening = int(len(starts) > 1)
     total += opening * np.array([1, 1, len(starts), (names[starts] + OUTCOME_FRAME + LONGEST_NUMBER).sum()])
-    for horizon, states in enumerate(reachable(mdp, start), 1):
+    layers = pairwise(chain(reachable(mdp, start), [starts[:0]]))
+    for horizon, (states, onward) in enumerate(layers, 1):
         total += per_state[states].sum(axis=0)
-        yield Size(len(plans) + 2 + variations, horizon + opening, *total.tolist())
+        # The terminal states that the last step reaches get a layer after it.
+        endings = onward[~mdp.has_rows[onward]]
+        depth = horizon + opening + bool(len(endings))
+        yield Size(len(own) + len(added), depth, *(total + per_state[endings].sum(axis=0)).tolist())
 
 
 def fitting(growth: Iterator[Size], horizon: int) -> Size:
@@ -101,7 +102,12 @@ def fitting(growth: Iterator[Size], horizon: int) -> Size:
         try:
             size.check()
         except InputError as error:
-            raise HorizonTooLong(horizon, steps - 1, str(error)) from None
+            advice = f"The largest horizon that fits is {steps - 1}." if steps > 1 else "No horizon fits."
+            refusal = HorizonTooLong(
+                f"Horizon {horizon} does not fit. {advice}\n{error} That is at horizon {steps}."
+            )
+            refusal.largest = steps - 1
+            raise refusal from None
         if steps == horizon:
             break
     return size
@@ -117,7 +123,7 @@ def _number_widths(values: Floats) -> Ints:
 
 
 def _sums(values: Ints, bounds: Ints) -> Ints:
-    return np.diff(offsets(values)[bounds])
+    return np.diff(np.append(0, values).cumsum(dtype=np.int64)[bounds])
 
 
 def _mdp_bytes(mdp: Mdp, names: Ints, discount: float) -> Ints:
@@ -126,17 +132,18 @@ def _mdp_bytes(mdp: Mdp, names: Ints, discount: float) -> Ints:
         OUTCOME_FRAME + names[mdp.successor] + _number_widths(mdp.probability) + rewards * (mdp.reward != 0)
     )
     pairs = _widths(list(mdp.action_names)) + ENTRY_FRAME + _sums(outcomes, mdp.first_outcome)
-    return names[:-1] + ENTRY_FRAME + STATE_FRAME + _sums(pairs, mdp.first_pair)
+    return names[:-1] + ENTRY_FRAME + STATE_FRAME + _sums(pairs, mdp.first_pair) + ENDING * ~mdp.has_rows
 
 
-def _policy_bytes(mdp: Mdp, names: Ints, plans: Mapping[str, Plan], variations: int) -> Ints:
-    actions, counts = _widths(list(mdp.action_names)), np.diff(mdp.first_pair)
-    longest = np.zeros_like(counts)
-    np.maximum.at(longest, np.repeat(np.arange(len(counts)), counts), actions)
+def _policy_bytes(mdp: Mdp, names: Ints, own: Mapping[str, PolicyTable], added: Sequence[str]) -> Ints:
+    actions, offered = _widths(list(mdp.action_names)), np.diff(mdp.first_pair)
+    longest = np.zeros_like(offered)
+    np.maximum.at(longest, np.repeat(np.arange(len(offered)), offered.astype(np.intp)), actions)
     mixing = sum(
-        any(not isinstance(choice, str) for choice in plan.choices.values()) for plan in plans.values()
+        any(not isinstance(choice, str) for choice in policy.choices.values()) for policy in own.values()
     )
-    sure = (len(plans) - mixing + 1 + variations) * (names + ENTRY_FRAME + longest)
+    uniform = "uniform" in added
+    sure = (len(own) + len(added) - mixing - uniform) * (names + ENTRY_FRAME + longest)
     every_action = names + ENTRY_FRAME + _sums(actions + ENTRY_FRAME, mdp.first_pair)
-    mixed = (mixing + 1) * every_action + counts * (UNIFORM_CHANCE + mixing * LONGEST_NUMBER)
-    return (sure + mixed) * (counts > 1)
+    mixed = (mixing + uniform) * every_action + offered * (uniform * UNIFORM_CHANCE + mixing * LONGEST_NUMBER)
+    return (sure + mixed) * (offered > 1)

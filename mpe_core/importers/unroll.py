@@ -1,29 +1,40 @@
 """From an MDP without layers to a scenario: a copy of each state for each step at which it can occur."""
 
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
 from mpe_core import limits
 from mpe_core import policies as generators
-from mpe_core.errors import InputError, quoted
+from mpe_core.errors import InputError, check_known, quoted
 from mpe_core.importers.mdp import Mdp
-from mpe_core.importers.policy_table import Plan
-from mpe_core.importers.size import fitting, reachable, sizes
+from mpe_core.importers.policy import PolicyTable
+from mpe_core.importers.returns import first_reward, return_range
+from mpe_core.importers.size import HorizonTooLong, fitting, reachable, sizes
+from mpe_core.importers.sources import file_name, is_file
 from mpe_core.importers.start import Start, start_distribution, start_in_words
 from mpe_core.scenario import checks
-from mpe_core.scenario.document import Layer, Outcome, Policy, Scenario
+from mpe_core.scenario.document import Layer, Outcome, Policy, Scenario, ending
 from mpe_core.scenario.edits.chances import plain
 
 OPENING = "start"
 DEFAULT_SHARE = 0.1
+BASELINES = ("optimal", "uniform")
+SUGGESTED_BUDGET = 1_000_000
 
 
 class Unrolling:
-    """An import whose options are checked and whose `size` is known, but which is not built yet."""
+    """An import whose options are checked and whose `size` is known, but which is not built yet.
+
+    `remarks` are those from reading the policies. `files` come from `evaluate_arguments`, for the
+    refusal of a model that is too large.
+    """
 
     def __init__(
         self,
@@ -31,12 +42,22 @@ class Unrolling:
         *,
         horizon: int,
         start: Start | None = None,
-        discount: float = 1,
-        plans: Mapping[str, Plan] | None = None,
+        discount: float | None = None,
+        policies: Mapping[str, PolicyTable] | None = None,
+        add: Sequence[str] | str = (),
         variations: int = 0,
         share: float = DEFAULT_SHARE,
         seed: int = 0,
+        remarks: Sequence[str] = (),
+        files: Sequence[str] = (),
     ) -> None:
+        self.notes = [*mdp.notes, *remarks]
+        if discount is None and mdp.discount not in (None, 1):
+            self.notes.append(
+                f"The file's discount of {mdp.discount:g} is applied. For none, set the discount to 1."
+            )
+        if discount is None:
+            discount = 1 if mdp.discount is None else mdp.discount
         for name, count, least in (
             ("horizon", horizon, 1),
             ("number of variations", variations, 0),
@@ -47,26 +68,60 @@ class Unrolling:
         for name, fraction in (("discount", discount), ("share of changed states", share)):
             if not isinstance(fraction, int | float | np.floating) or not 0 <= fraction <= 1:
                 raise InputError(f"The {name} must be a number from 0 to 1, not {quoted(fraction)}.")
-        self.mdp, self.horizon, self.discount, self.plans = mdp, int(horizon), float(discount), plans or {}
+        asked = [add] if isinstance(add, str) else list(add or ())
+        for name in asked:
+            check_known("policy to add named", str(name), BASELINES)
+        self.mdp, self.horizon, self.discount, self.own = mdp, int(horizon), float(discount), policies or {}
         self.variations, self.share, self.seed = int(variations), share, seed
-        limits.check_size(policies=len(self.plans) + 2 + self.variations)
+        self.added = [name for name in BASELINES if name in asked or not self.own]
+        limits.check_size(policies=len(self.own) + len(self.added) + self.variations)
+        self.added += [f"variation {number + 1}" for number in range(self.variations)]
         self.start = start_distribution(mdp, start)
-        self.size = fitting(sizes(mdp, self.start, self.plans, self.variations, self.discount), self.horizon)
+        try:
+            self.size = fitting(sizes(mdp, self.start, self.own, self.added, self.discount), self.horizon)
+        except HorizonTooLong as error:
+            error.command = self._command([*files, *["--start", start] * isinstance(start, str)])
+            error.args = (f"{error}\nTo evaluate your policies without unrolling:\n{error.command}",)
+            raise
+        self.notes += self._nothing_earned()
+
+    def _command(self, files: list[Any]) -> str:
+        low, high = return_range(self.mdp, self.start, self.horizon, self.discount)
+        bounds = f"{_rounded(low, ROUND_FLOOR)},{_rounded(high, ROUND_CEILING)}"
+        discount = ["--discount", str(self.discount)] * (self.discount != 1)
+        sizes = ["--horizon", str(self.horizon), f"--returns={bounds}", "--budget", str(SUGGESTED_BUDGET)]
+        return shlex.join(["mpe-lab", "evaluate", *files, *discount, *sizes])
+
+    def _nothing_earned(self) -> Iterator[str]:
+        firsts = []
+        for policy in [None] if self.added else self.own.values():
+            if (first := first_reward(self.mdp, self.start, policy)) and first <= self.horizon:
+                return
+            firsts.append(first)
+        soonest = min(filter(None, firsts), default=None)
+        advice = (
+            f"The first reward needs a horizon of {soonest}."
+            if soonest
+            else "A longer horizon does not help."
+        )
+        yield f"No policy gets a reward within the horizon of {self.horizon}, so every value is 0. {advice}"
 
     def build(self, title: str = "") -> Scenario:
-        states = islice(reachable(self.mdp, self.start), min(self.horizon, limits.LAYERS))
+        states = list(islice(reachable(self.mdp, self.start), min(self.horizon, limits.LAYERS) + 1))
+        # After the last step, only terminal states are kept.
+        states[self.horizon :] = [own[~self.mdp.has_rows[own]] for own in states[self.horizon :]]
         names = [
             {state: f"{self.mdp.state_names[state]}@{layer}" for state in own.tolist()}
             for layer, own in enumerate(states, 1)
+            if len(own)
         ]
         discounted = f", with rewards discounted by {self.discount:g} a step" if self.discount != 1 else ""
         start = start_in_words(self.mdp, self.start)
         scenario = Scenario(
             layers=self._layers(names),
-            # A file's name need not be valid text, and a scenario's title must be.
             title=title[:200].encode(errors="replace").decode() or "Imported MDP",
             description=f"Unrolled to horizon {self.horizon} from {start}{discounted}. "
-            + " ".join(["The number after @ in a state's name is the step.", *self.mdp.notes]),
+            + " ".join(["The number after @ in a state's name is the step.", *self.notes]),
         )
         return replace(scenario, policies=self._policies(scenario, names))
 
@@ -91,31 +146,53 @@ class Unrolling:
                         )
                         for action, outcomes in rows(state)
                     }
+                    or ending()
                     for state, name in own.items()
                 }
             )
         return tuple(layers)
 
     def _policies(self, scenario: Scenario, names: list[dict[int, str]]) -> dict[str, Policy]:
-        best = generators.optimal(scenario)
+        best = generators.optimal(scenario) if self.added else {}
         varied = generators.variations(
             scenario, best, self.variations, self.share, np.random.default_rng(self.seed)
         )
-        made = {"optimal": best, "uniform": generators.uniform(scenario)}
-        made |= {f"variation {number}": policy for number, policy in enumerate(varied, 1)}
+        made = {"optimal": best} if "optimal" in self.added else {}
+        made |= {"uniform": generators.uniform(scenario)} if "uniform" in self.added else {}
+        made |= dict(zip(self.added[len(made) :], varied, strict=True))
         decisions = [
-            (name, state, layer)
+            (name, self.mdp.state_names[state], layer)
             for layer, own in enumerate(names, 1)
             for state, name in own.items()
-            if name in best
+            if len(self.mdp.pairs_of(state)) > 1
         ]
         own: dict[str, Policy] = {}
-        for title, plan in self.plans.items():
+        for title, table in self.own.items():
             free = title
-            while free in made or (free != title and free in self.plans):
+            while free in made or (free != title and free in self.own):
                 free += " (yours)"
-            own[free] = {name: choice for name, *at in decisions if (choice := plan.at(*at)) is not None}
+            own[free] = {name: choice for name, state, step in decisions if (choice := table.at(state, step))}
         if any(len(policy) < len(decisions) for policy in own.values()):
             # A gap is told once, though it recurs in every layer.
             checks.refuse(islice(checks.problems(replace(scenario, policies=own)), 1))
         return own | made
+
+
+def evaluate_arguments(
+    model: Any,
+    policies: Any,
+    layout: str | None,
+    column: Mapping[str, str] | None = None,
+    rewards: Any = None,
+) -> list[str]:
+    """The words that give `mpe-lab evaluate` these files, with capitals for what is in no file."""
+    listed = policies if isinstance(policies, list | tuple) and not is_file(policies) else [policies]
+    options = [("--policies", name) for name in list(filter(None, map(file_name, listed))) or ["POLICIES"]]
+    options += [("--column", f"{role.split()[0]}={title}") for role, title in (column or {}).items()]
+    options += [("--layout", layout)] if layout else []
+    options += [("--rewards", file_name(rewards) or "REWARDS")] if rewards is not None else []
+    return [file_name(model) or "FILE", *chain.from_iterable(options)]
+
+
+def _rounded(bound: float, direction: str) -> str:
+    return f"{float(Context(prec=4, rounding=direction).create_decimal(bound)):g}"

@@ -1,125 +1,90 @@
 """The part of the start page that takes the user's own MDP to a comparison, and a scenario back to tables."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice
 
 import streamlit as st
 
 from mpe_core import limits
 from mpe_core.errors import InputError
-from mpe_core.importers import title_of, to_policy_table, to_table
-from mpe_core.importers.files import read_contents
-from mpe_core.importers.gym import built_in_environments, read_built_in
+from mpe_core.importers import read_policies, to_policy_table, to_table
+from mpe_core.importers.layouts import LAYOUTS, TwoReadings
 from mpe_core.importers.mdp import Mdp
-from mpe_core.importers.policy_table import Plan, read_policy_table
+from mpe_core.importers.names import some
+from mpe_core.importers.policy import PolicyTable
+from mpe_core.importers.returns import first_reward
 from mpe_core.importers.size import HorizonTooLong
+from mpe_core.importers.sources import Upload, title_of
 from mpe_core.importers.start import start_distribution, start_in_words
-from mpe_core.importers.table import REQUIRED
-from mpe_core.importers.unroll import DEFAULT_SHARE, Unrolling
+from mpe_core.importers.unroll import BASELINES, DEFAULT_SHARE, Unrolling, evaluate_arguments
 from mpe_core.lab.numerals import counted
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui import text
 from mpe_ui.server import navigation
+from mpe_ui.start.model_source import Model, ask_for_model, show_preview
 from mpe_ui.state import session
 
-SAMPLE = """state,action,next state,probability,reward
-fresh,study,fresh,0.6,2
-fresh,study,tired,0.4,2
-fresh,nap,fresh,1,0
-tired,study,tired,1,0.5
-tired,nap,fresh,0.9,0
-tired,nap,tired,0.1,0
-"""
-FORMATS = """
-- **Transition table** (.csv) with the columns state, action, next state, probability, reward, and optionally
-  done. CRAAM's column names work too.
-- **Gymnasium's table** (.json): `env.unwrapped.P`.
-- **Arrays** (.npz): `P` and `R` as in pymdptoolbox, or `Q` and `R` as in QuantEcon.
-"""
-ROWS_SHOWN = 200
 STARTS_OFFERED = 1_000
-HORIZON = "import-horizon"
-
-# A user's file is held for that user alone, and goes with the session.
-_read_contents = st.cache_resource(max_entries=1, scope="session", show_spinner="Reading…")(read_contents)
-_read_built_in = st.cache_resource(max_entries=8, show_spinner="Reading…")(read_built_in)
+DEFAULT_HORIZON, DEFAULT_VARIATIONS = 10, 4
+HORIZON, PASTED, REMOVALS = "import-horizon", "import-policy-text", "import-policies-removed"
+# The command's words for what the page offers as a control.
+_OPTIONS = re.compile(r"use --layout (\w+)")
 
 
 @st.fragment
 def show_importer() -> None:
     source, preview = st.columns(2, gap="large")
+    model = None
     try:
         with source:
-            mdp, title = _source()
-    except InputError as error:
-        preview.error(f"**This cannot be imported.**  \n{text.markdown(str(error))}")
-    else:
+            model = ask_for_model()
         with preview:
-            _preview(mdp)
-        if mdp is not None:
-            _unroll(mdp, title)
+            show_preview(model.mdp if model else None)
+    except InputError as error:
+        preview.error(f"**This cannot be imported.**  \n{_words([str(error)])}")
+    # Always in view: Streamlit forgets an upload whose widget is left out, and a hidden one is a trap.
+    files = _ask_for_policies()
+    if model:
+        _unroll(model, files)
     _downloads()
 
 
-def _source() -> tuple[Mdp | None, str]:
-    way = st.segmented_control(
-        "Where is your MDP?",
-        ["In a file", "Paste it", "Gymnasium"],
-        default="In a file",
-        required=True,
-        key="import-way",
+def _words(lines: Iterable[str]) -> str:
+    return text.markdown(_OPTIONS.sub(r"choose the layout “\1”", "\n".join(lines)))
+
+
+def _ask_for_policies() -> list[Upload]:
+    chosen, typed = st.columns(2, gap="large")
+    files = chosen.file_uploader(
+        "Your own policies, if you have any: tables, Q-tables, JSON or .npy, one file or several",
+        accept_multiple_files=True,
+        key="import-policies" + "-again" * st.session_state.get(REMOVALS, 0),
+    )
+    pasted = typed.text_area(
+        "Or paste a table, with a row for each state",
+        placeholder="state,my policy\nfresh,study",
+        height=68,
+        key=PASTED,
         persist_state="session",
     )
-    if way == "Paste it":
-        pasted = st.text_area(
-            "Replace this sample with your table. Cells copied from a spreadsheet work.",
-            SAMPLE,
-            height=220,
-            key="import-text",
-            persist_state="session",
-        )
-        return _read_contents(pasted) if pasted.strip() else None, "Pasted table"
-    if way == "Gymnasium":
-        if not (names := built_in_environments()):
-            st.info("For FrozenLake, CliffWalking and Taxi, run `pip install gymnasium` and restart MPE Lab.")
-            return None, ""
-        name = st.selectbox("Environment", names, key="import-environment", persist_state="session")
-        st.caption(
-            "States and actions keep Gymnasium's numbers. The horizon takes the place of its time limit."
-        )
-        return _read_built_in(name), name
-    file = st.file_uploader("A table (.csv), Gymnasium's table (.json) or arrays (.npz)", key="import-file")
-    return (_read_contents(file.getvalue()), title_of(file.name)) if file else (None, "")
+    uploads = [Upload(file.name, file.getvalue()) for file in files]
+    return [*uploads, Upload("Pasted policies", pasted)] if pasted.strip() else uploads
 
 
-def _preview(mdp: Mdp | None) -> None:
-    if mdp is None:
-        st.markdown("**What can be imported**\n" + FORMATS)
-        return
-    st.markdown(f"**Read:** {text.markdown(mdp.summary())}.")
-    if mdp.notes:
-        st.warning(text.markdown("\n".join(mdp.notes)))
-    rows = [
-        dict(
-            zip(
-                REQUIRED, (state, action, "(episode ends)" if to is None else to, chance, reward), strict=True
-            )
-        )
-        for state, action, to, chance, reward in islice(mdp.listing(), ROWS_SHOWN)
-    ]
-    st.dataframe(rows, height=248 if len(rows) > 6 else "auto", hide_index=True)
-    if len(mdp.successor) > ROWS_SHOWN:
-        st.caption(f"The first {ROWS_SHOWN} transitions.")
+def _remove_policies() -> None:
+    st.session_state.update({PASTED: "", REMOVALS: st.session_state.get(REMOVALS, 0) + 1})
 
 
-def _unroll(mdp: Mdp, title: str) -> None:
-    st.session_state.setdefault(HORIZON, 10)
+def _unroll(model: Model, files: list[Upload]) -> None:
+    mdp = model.mdp
     first, second, third, fourth = st.columns(4)
+    _suggest_horizon(mdp)
     horizon = first.number_input(
         "Horizon (decisions in an episode)", 1, limits.LAYERS, key=HORIZON, persist_state="session"
     )
+    # A key that holds what the value depends on keeps one import's value out of the next.
     start = second.selectbox(
         "Start",
         [*(mdp.state_names[state] for state in mdp.has_rows.nonzero()[0][:STARTS_OFFERED]), "uniform"],
@@ -128,76 +93,121 @@ def _unroll(mdp: Mdp, title: str) -> None:
         accept_new_options=True,
         help="Choose or type a state, or type a distribution such as `a=0.3, b=0.7`. "
         "`uniform` starts from any state with equal chance.",
-        key=f"import-start-{title}",
+        key=f"import-start-{hash((title_of(model.source), *mdp.state_names))}",
         persist_state="session",
     )
+    stored = 1.0 if mdp.discount is None else mdp.discount
     discount = third.number_input(
-        "Discount (1 for none)", 0.0, 1.0, 1.0, 0.01, "%g", key="import-discount", persist_state="session"
+        "Discount (1 for none)",
+        0.0,
+        1.0,
+        stored,
+        0.01,
+        "%g",
+        key=f"import-discount-{stored}",
+        persist_state="session",
     )
     variations = fourth.number_input(
         "Variations of the optimal policy",
         0,
-        limits.POLICIES - 2,
-        4,
-        help="Each takes another action at a few random states. *optimal* and *uniform* are always added.",
-        key="import-variations",
+        limits.POLICIES - len(BASELINES),
+        0 if files else DEFAULT_VARIATIONS,
+        help="Each takes another action at a few random states.",
+        key="import-variations" + "-beside" * bool(files),
         persist_state="session",
     )
+    reading, adding, differing = st.columns([2, 1, 1])
+    layout_key, layout, add, percent = (
+        f"import-layout-{hash(tuple(files))}",
+        None,
+        [],
+        round(100 * DEFAULT_SHARE),
+    )
+    if files:
+        layout = reading.selectbox(
+            "Layout of your policies",
+            LAYOUTS,
+            index=None,
+            format_func=lambda name: f"{name}: {LAYOUTS[name]}",
+            placeholder="as the headings and cells show",
+            key=layout_key,
+            persist_state="session",
+        )
+        add = adding.pills(
+            "Add to yours", BASELINES, selection_mode="multi", key="import-add", persist_state="session"
+        )
+    if variations:
+        percent = differing.slider(
+            "States that a variation changes",
+            1,
+            100,
+            percent,
+            format="%d%%",
+            key="import-share",
+            persist_state="session",
+        )
+    if (read := _read_policies(files, mdp, horizon, layout, layout_key)) is None:
+        return
     try:
-        with st.expander("Your own policies, and how much variations differ"):
-            table, knob = st.columns(2, gap="large")
-            percent = knob.slider(
-                "States at which a variation differs from the optimal policy",
-                1,
-                100,
-                round(100 * DEFAULT_SHARE),
-                format="%d%%",
-                key="import-share",
-                persist_state="session",
-            )
-            with table:
-                plans = _own_policies(mdp)
         unrolling = Unrolling(
             mdp,
             horizon=horizon,
             start=start,
-            discount=discount,
-            plans=plans,
+            discount=None if discount == stored else discount,
+            policies=read[0],
+            remarks=read[1],
+            add=add,
             variations=variations,
             share=percent / 100,
+            files=evaluate_arguments(model.source, files, layout, model.column, model.rewards),
         )
-        _offer(unrolling, title)
+        _offer(unrolling, title_of(model.source))
+    except HorizonTooLong as error:
+        st.error(_words([str(error).removesuffix(error.command)]))
+        st.code(error.command, "sh", wrap_lines=True)
+        if largest := error.largest:
+            st.button(f"Use horizon {largest}", on_click=st.session_state.update, args=({HORIZON: largest},))
     except InputError as error:
-        st.error(text.markdown(str(error)))
-        if isinstance(error, HorizonTooLong) and (largest := error.largest):
-            st.button(f"Use horizon {largest}", on_click=lambda: st.session_state.update({HORIZON: largest}))
+        st.error(_words([str(error)]))
 
 
-def _own_policies(mdp: Mdp) -> dict[str, Plan]:
-    file = st.file_uploader(
-        "A policy table (.csv): a row per state, a column per policy", key="import-policies"
-    )
-    state = int(mdp.has_rows.argmax())
-    pasted = st.text_area(
-        "Or paste one",
-        placeholder=f"state,my policy\n{mdp.state_names[state]},{mdp.actions_of(state)[0]}",
-        disabled=file is not None,
-        key="import-policy-text",
-        persist_state="session",
-    )
-    if file is None and not pasted.strip():
-        return {}
+def _suggest_horizon(mdp: Mdp) -> None:
+    """Until the user sets the horizon, it follows the model, and is long enough to reach a reward."""
+    needed = first_reward(mdp, start_distribution(mdp)) or 0
+    suggested = min(2 * needed, limits.LAYERS) if needed > DEFAULT_HORIZON else DEFAULT_HORIZON
+    if st.session_state.get(HORIZON) in (None, st.session_state.get(f"{HORIZON}-suggested")):
+        st.session_state.update({HORIZON: suggested, f"{HORIZON}-suggested": suggested})
+
+
+def _read_policies(
+    files: list[Upload], mdp: Mdp, horizon: int, layout: str | None, layout_key: str
+) -> tuple[dict[str, PolicyTable], list[str]] | None:
     try:
-        return read_policy_table(file.getvalue() if file else pasted, mdp)
+        return read_policies(files, mdp.space, horizon=horizon, layout=layout)
+    except TwoReadings as error:
+        st.info(text.markdown(f"{str(error).partition(' two ways')[0]} two ways. Which is it?"))
+        with st.container(horizontal=True):
+            for name in error.layouts:
+                label = LAYOUTS[name].capitalize()
+                st.button(
+                    label,
+                    key=f"import-as-{name}",
+                    on_click=st.session_state.update,
+                    args=({layout_key: name},),
+                )
     except InputError as error:
-        raise InputError(f"Your policy table: {error}") from None
+        st.error(f"**Your policies do not fit this MDP.**  \n{_words([str(error)])}")
+        st.button("Remove my policies", on_click=_remove_policies)
+    return None
 
 
 def _offer(unrolling: Unrolling, title: str) -> None:
+    if remarks := unrolling.notes[len(unrolling.mdp.notes) :]:
+        st.warning(_words(remarks))
     with st.container(horizontal=True, vertical_alignment="center"):
         go = st.button("Import and compare", type="primary", key="import-go")
-        own = f", {len(unrolling.plans):,} of them yours" if unrolling.plans else ""
-        st.markdown(f"With a layer for each step, it has {unrolling.size}{own}.")
+        names = some([*unrolling.own, *unrolling.added], 6)
+        st.markdown(f"With a layer for each step, it has {unrolling.size}: {text.markdown(names)}.")
     if go:
         with st.spinner("Unrolling…"):
             session.open_scenario(unrolling.build(title))

@@ -31,3 +31,28 @@ def test_an_export_imports_again(tmp_path):
         run(import_command, table, "--horizon", len(original.layers), "--policies", policies).stdout
     )
     assert mpe_core.exact(again).values[:4] == pytest.approx(mpe_core.exact(original).values)
+
+
+def test_policies_columns_rewards_and_output(tmp_path):
+    files = {
+        "moves.csv": "s,a,dest,p\n0,0,0,1\n0,1,0,1\n",
+        "pay.csv": "action,reward\n0,2\n1,3\n",
+        "first.csv": "state,left,right\n0,1,0\n",
+        "second.json": '{"0": 1}',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    moves, pay, first, second, out = (tmp_path / name for name in (*files, "out.json"))
+    words = [moves, "--horizon", 3, "--column", "next=dest", "--rewards", pay, "--add", "uniform"]
+    words += ["--policies", first, "--policies", second]
+    with pytest.raises(mpe_core.InputError, match=r"first\.csv.*--layout columns.*--layout probabilities"):
+        run(import_command, *words)
+    words += ["--layout", "probabilities"]
+    assert not run(import_command, *words, "--output", out).stdout
+    assert mpe_core.exact(mpe_core.load(out)).to_dict()["values"] == {"first": 6, "second": 9, "uniform": 7.5}
+    with pytest.raises(mpe_core.InputError, match="is an input"):
+        run(import_command, *words, "--output", first)
+    with pytest.raises(mpe_core.InputError, match="Cannot write"):
+        run(export_command, out, "--output", tmp_path / "no" / "such.csv")
+    run(export_command, out, "--output", tmp_path / "again.csv")
+    assert (tmp_path / "again.csv").read_bytes() == run(export_command, out).stdout_bytes

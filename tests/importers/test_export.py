@@ -17,7 +17,7 @@ NAMES = st.sampled_from(
 
 def there_and_back(scenario):
     again = from_table(to_table(scenario), horizon=len(scenario.layers), policies=to_policy_table(scenario))
-    return mpe_core.exact(again).values[:-2]
+    return mpe_core.exact(again).values
 
 
 def named(states, actions, policies):
@@ -39,6 +39,13 @@ def test_examples_import_again_to_the_same_values(example):
 @given(*(st.lists(NAMES, min_size=size, max_size=size, unique=True) for size in (3, 2, 2)))
 def test_any_names_import_again_to_the_same_values(states, actions, policies):
     assert there_and_back(named(states, actions, policies)) == pytest.approx([8 / 3, (8 / 3 + 0.125) / 2])
+
+
+@pytest.mark.parametrize("names", [["0", "1"], ["a", "b"], ["action", "value"], ["a", "p"]])
+def test_policies_of_numbered_actions_are_not_taken_for_a_q_table(names):
+    layer = {"s": {"0": (Outcome(None, 1, 2),), "1": (Outcome(None, 1, 5),)}}
+    scenario = Scenario((layer,), {names[0]: {"s": "0"}, names[1]: {"s": "1"}})
+    assert there_and_back(scenario).tolist() == [2, 5]
 
 
 def test_names_are_guarded_in_the_table_and_restored_from_it():

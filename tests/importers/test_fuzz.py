@@ -10,7 +10,7 @@ from hypothesis import strategies as some
 from hypothesis.extra import numpy as some_numpy
 
 import mpe_core
-from mpe_core.importers.files import read_contents
+from mpe_core.importers import read_model
 from mpe_core.importers.unroll import Unrolling
 from mpe_core.scenario.reader import parse
 
@@ -45,7 +45,7 @@ def refused_or_sound(make):
 
 
 def imported(data):
-    return Unrolling(read_contents(data), horizon=3, variations=1).build()
+    return Unrolling(read_model(data), horizon=3, variations=1).build()
 
 
 def packed(**arrays):
@@ -58,7 +58,7 @@ def packed(**arrays):
 @given(some.lists(some.lists(CELLS, min_size=1, max_size=3), max_size=4), some.lists(CELLS, max_size=2))
 def test_policy_tables(rows, names):
     text = "".join(";".join(row) + "\n" for row in [["state", *names], *rows])
-    refused_or_sound(lambda: mpe_core.from_table(TABLE, horizon=3, policies=text))
+    refused_or_sound(lambda: mpe_core.from_table(TABLE, horizon=3, policies=text, add=["optimal"]))
 
 
 @seeded
@@ -66,9 +66,9 @@ def test_policy_tables(rows, names):
     JSON | some.lists(some.lists(some.lists(some.lists(LEAVES, min_size=4, max_size=4), max_size=2))), JSON
 )
 def test_gymnasium_tables_and_their_starts(table, start):
-    refused_or_sound(lambda: imported(json.dumps(table)))
+    refused_or_sound(lambda: imported(json.dumps(table).encode()))
     loop = {"0": {"0": [[1, 1, 1, False]]}, "1": {"0": [[1, 0, 0, False]]}}
-    refused_or_sound(lambda: imported(json.dumps({"P": loop, "initial_state_distrib": start})))
+    refused_or_sound(lambda: imported(json.dumps({"P": loop, "initial_state_distrib": start}).encode()))
 
 
 @seeded

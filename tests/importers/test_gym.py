@@ -7,8 +7,7 @@ import pytest
 
 import mpe_core
 from mpe_core import InputError
-from mpe_core.importers import from_file, from_gymnasium
-from mpe_core.importers.files import read_contents
+from mpe_core.importers import Remark, from_file, from_gymnasium, read_model
 from mpe_core.importers.gym import built_in_environments
 from mpe_core.scenario.document import Outcome
 
@@ -79,7 +78,7 @@ def test_states_may_be_tuples(values):
 )
 def test_bad_json_tables(text, message):
     with pytest.raises(InputError, match=message):
-        read_contents(text)
+        read_model(text.encode())
 
 
 def test_environments_without_a_whole_table_are_refused():
@@ -95,3 +94,56 @@ def test_environments_without_a_whole_table_are_refused():
 def test_importing_the_package_is_cheap():
     code = "import sys, mpe_core.importers; print({'pandas', 'scipy', 'gymnasium'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+class Corridor(gymnasium.Env):
+    """Made at home in the style of old Gym. State 0 is the goal, and a step costs 1."""
+
+    observation_space, action_space = gymnasium.spaces.Discrete(3), gymnasium.spaces.Discrete(1)
+
+    def __init__(self, **start):
+        self.P = {s: {0: [(1.0, max(s - 1, 0), -1.0 if s else 0.0, s <= 1)]} for s in range(3)}
+        vars(self).update(start)
+
+
+def test_the_start_distribution_of_older_environments(values):
+    assert values(from_gymnasium(Corridor(isd=[0, 0.25, 0.75]), horizon=5))["optimal"] == -1.75
+    with pytest.warns(Remark, match="episodes start in its first state"):
+        from_gymnasium(Corridor(), horizon=5)
+
+
+def test_a_table_under_p_beside_other_keys(values, tmp_path):
+    saved = {"P": Corridor().P, "nS": 3, "isd": [0, 0, 1], "gamma": 0.5, "author": "A"}
+    (tmp_path / "env.json").write_text(json.dumps(saved))
+    scenario = from_file(tmp_path / "env.json", horizon=5)
+    assert values(scenario)["optimal"] == -1.5
+    assert "not used: “author”" in scenario.description
+    state_named_p = {"P": {"go": [[1, "Q", 2, False]]}, "Q": {"go": [[1, "P", 3, False]]}}
+    assert read_model(json.dumps(state_named_p).encode()).state_names == ["P", "Q"]
+
+
+class Bonus(gymnasium.wrappers.TimeLimit):
+    def step(self, action):
+        state, reward, *rest = super().step(action)
+        return state, reward + 1, *rest
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda env: gymnasium.wrappers.TransformReward(env, lambda reward: 10 * reward),
+        lambda env: gymnasium.wrappers.TransformAction(env, lambda action: 3 - action, env.action_space),
+        gymnasium.wrappers.FlattenObservation,
+        lambda env: Bonus(env, 50),
+    ],
+)
+def test_a_wrapper_that_changes_the_steps_is_refused(wrap):
+    env = gymnasium.wrappers.RecordEpisodeStatistics(wrap(gymnasium.make("FrozenLake-v1")))
+    with pytest.raises(InputError, match=f"wrapper {type(env.env).__name__} .*mpe_core.evaluate"):
+        from_gymnasium(env, horizon=8)
+
+
+def test_a_wrapper_that_only_watches_is_no_obstacle():
+    lake = gymnasium.make("FrozenLake-v1")
+    watched = gymnasium.Wrapper(gymnasium.wrappers.RecordEpisodeStatistics(lake))
+    assert from_gymnasium(watched, horizon=8).layers == from_gymnasium(lake, horizon=8).layers

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from mpe_core import InputError, limits
-from mpe_core.importers import from_arrays, from_table, read_policies
+from mpe_core import InputError, exact, limits
+from mpe_core.importers import Remark, from_arrays, from_table, read_model, read_policies
 from mpe_core.importers.matrices import read_arrays
+from mpe_core.importers.returns import return_range
 from mpe_core.importers.size import HorizonTooLong
-from mpe_core.importers.unroll import Unrolling
+from mpe_core.importers.unroll import BASELINES, Unrolling
 
 
 def random_arrays(rng, states, actions):
@@ -26,13 +27,17 @@ def test_values_and_sizes_of_random_mdps(seed, values):
         best, even, own = best.max(axis=0), even.mean(axis=0), own[plan, np.arange(states)]
 
     mdp = read_arrays(P, R)
-    plans = read_policies({"own": plan}, mdp)
-    unrolling = Unrolling(mdp, horizon=horizon, start=start, discount=discount, plans=plans)
+    policies, _ = read_policies({"own": plan}, mdp.space, horizon=horizon)
+    unrolling = Unrolling(
+        mdp, horizon=horizon, start=start, discount=discount, policies=policies, add=BASELINES
+    )
     scenario = unrolling.build()
     assert values(scenario) == pytest.approx(
         {"own": start @ own, "optimal": start @ best, "uniform": start @ even}
     )
     arrows = [len(outcomes) for _, _, offered in scenario.states() for outcomes in offered.values()]
+    drawing = exact(scenario).drawing
+    assert return_range(mdp, start, horizon, discount) == pytest.approx((drawing.low[-1], drawing.high[-1]))
     size = unrolling.size
     assert size.layers == len(scenario.layers) == horizon + (states > 1)
     assert (size.states, size.pairs, size.outcomes) == (len(scenario.layer_of), len(arrows), sum(arrows))
@@ -105,12 +110,12 @@ def test_variations_are_seeded_and_differ_at_the_given_share(garden):
         (",lazy\ndry,idle\n", {"lazy": 1}),
         ("state,once\ndry@1,water\ndry,idle\n", {"once": 2.125}),
         ('state;torn\ndry;{"idle": "1/2", "water": 0.5}\n', {"torn": 1.09375}),
-        ("state,optimal\ndry,idle\n", {"optimal (yours)": 1}),
+        ("state,optimal\ndry,idle\n", {"optimal": 1}),
     ],
 )
 def test_policy_tables(table, expected, garden, values):
     found = values(from_table(garden, horizon=2, policies=table))
-    assert found == pytest.approx(expected | {"optimal": 2.125, "uniform": 1.09375})
+    assert found == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -122,9 +127,72 @@ def test_policy_tables(table, expected, garden, values):
         ("state,p,p\ndry,idle,idle\n", "repeats the name “p”"),
         ("state,p\nlush,idle\n", "“p” can reach state “dry@1” and chooses no action"),
         ('state;p\ndry;{"idle": 0.5}\n', "sum to 0.5"),
-        ("dry,idle\n", "a column “state”"),
+        ("idle\n", "has 1 row, and the model has 2 states"),
     ],
 )
 def test_bad_policy_tables(table, message, garden):
     with pytest.raises(InputError, match=message):
         from_table(garden, horizon=2, policies=table)
+
+
+def test_nothing_is_added_to_the_users_policies_unless_asked_for(garden):
+    def names(**options):
+        return list(from_table(garden, horizon=2, **options).policies)
+
+    own = {"optimal": {"dry": "idle"}}
+    assert names() == names(policies={}) == ["optimal", "uniform"]
+    assert names(policies=own) == ["optimal"]
+    assert names(policies=own, variations=1) == ["optimal", "variation 1"]
+    assert names(policies=own, add=["uniform", "optimal"]) == ["optimal (yours)", "optimal", "uniform"]
+    with pytest.raises(InputError, match="Did you mean “uniform”"):
+        names(add=["unifrom"])
+
+
+FUNNEL = "s,a,to,p,r,done\nvisit,ask,cart,0.5,0,\nvisit,ask,lost,0.5,0,\ncart,ask,paid,1,8,true\n"
+
+
+@pytest.mark.parametrize(
+    ("horizon", "layers"),
+    [(1, [["visit@1"], ["lost@2"]]), *((h, [["visit@1"], ["cart@2", "lost@2"], ["paid@3"]]) for h in (2, 9))],
+)
+def test_terminal_states_keep_their_names(horizon, layers, values):
+    unrolling = Unrolling(read_model(FUNNEL), horizon=horizon)
+    scenario = unrolling.build()
+    assert [list(layer) for layer in scenario.layers] == layers
+    assert (unrolling.size.layers, unrolling.size.states) == (len(layers), sum(map(len, layers)))
+    assert values(scenario)["optimal"] == (4 if horizon > 1 else 0)
+
+
+def test_a_horizon_that_leaves_every_value_at_zero_gets_a_hint():
+    corridor = (
+        "s,a,to,p,r\n0,jump,0,1,0\n0,run,3,1,0\n0,walk,1,1,0\n1,walk,2,1,0\n2,walk,3,1,0\n3,walk,3,1,1\n"
+    )
+    for horizon, policies, advice in [
+        (1, None, "needs a horizon of 2"),
+        (3, {"slow": {0: "walk"}}, "needs a horizon of 4"),
+        (2, {"late": {0: "run", "0@1": "jump"}}, "needs a horizon of 3"),
+        (3, {"stuck": {0: "jump"}}, "A longer horizon does not help"),
+    ]:
+        with pytest.warns(Remark, match=f"every value is 0.*{advice}"):
+            assert not exact(from_table(corridor, horizon=horizon, policies=policies)).values.any()
+    assert "every value" not in from_table(corridor, horizon=4, policies={"slow": {0: "walk"}}).description
+
+
+def test_a_model_too_large_to_unroll_is_sent_on_to_evaluate(garden, tmp_path):
+    (tmp_path / "garden.csv").write_text(garden)
+    with pytest.raises(HorizonTooLong) as refusal:
+        from_table(tmp_path / "garden.csv", horizon=1000, start="lush")
+    assert str(refusal.value).endswith(
+        "garden.csv --policies POLICIES --start lush --horizon 1000 --returns=-995,4000 --budget 1000000"
+    )
+
+
+def test_return_ranges_hold_at_horizons_too_long_to_work_through(garden):
+    low, high = return_range(read_model(garden), np.array([0.0, 1.0]), 10**9, 1)
+    assert low <= 5 - 10**9 and high == 4 * 10**9
+
+
+def test_remarks_are_warnings_at_the_callers_line():
+    with pytest.warns(Remark, match="end the episode: “lost”") as caught:
+        from_table(FUNNEL, horizon=2)
+    assert caught[0].filename == __file__

@@ -1,0 +1,78 @@
+"""The states and actions of which a policy may speak, as far as they are known."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from mpe_core.importers.names import canonical, is_whole, value_of, whole
+
+
+@dataclass(frozen=True)
+class Space:
+    """A model knows all of this. An environment may know only its actions, and a step function nothing.
+
+    Attributes
+    ----------
+    actions, states : sequence of str, optional
+        The names in the order of an array's columns and rows. If unknown, any name is accepted.
+    axes : int
+        How many whole numbers make up a state, such as 3 for `(14, 10, 0)`.
+    offered : callable, optional
+        The actions of a state, which are none if it ends the episode. By default, all of them.
+    keys : mapping
+        What a policy function is called with, by the state's name, where that is not its name or number.
+    costs : bool
+        Whether the model was given in costs, so that a table of values may be too.
+    """
+
+    actions: Sequence[str] | None = None
+    states: Sequence[str] | None = None
+    axes: int = 1
+    offered: Callable[[str], Sequence[str]] | None = None
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    costs: bool = False
+
+    def state(self, name: str) -> str:
+        """The spelling under which policies hold this state."""
+        if name in self._states:
+            return name
+        return self._spellings.get(plain := canonical(name), plain)
+
+    def has_state(self, name: str) -> bool:
+        return self.states is None or self.state(name) in self._states
+
+    def action(self, name: str) -> str | None:
+        """The action that a cell names. If the actions are unknown, that is anything but a fraction."""
+        number = whole(name.replace(",", "."))
+        if self.actions is None:
+            return None if "." in number and number[-1].isdigit() else canonical(name)
+        return self._actions.get(name) or self._actions.get(number) or self._actions.get(canonical(name))
+
+    def actions_of(self, state: str) -> Sequence[str] | None:
+        return self.offered(state) if self.offered else self.actions
+
+    def key(self, state: str) -> Any:
+        """The state as a policy function expects it."""
+        return self.keys.get(state, value_of(state) if self.numbered or self.axes > 1 else state)
+
+    @cached_property
+    def numbered(self) -> bool:
+        return all(map(is_whole, self.states or ()))
+
+    @cached_property
+    def live(self) -> list[str]:
+        """The known states in which the episode goes on."""
+        return [state for state in self.states or () if self.actions_of(state) != []]
+
+    @cached_property
+    def _states(self) -> set[str]:
+        return set(self.states or ())
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {canonical(name): name for name in self.states or ()}
+
+    @cached_property
+    def _actions(self) -> dict[str, str]:
+        return {spell(name): name for spell in (canonical, str) for name in self.actions or ()}
