@@ -90,6 +90,9 @@ def run_request(
 ) -> Comparison:
     entries = request.entries()
     limits.require("runs × policies", request.runs * truth.drawing.n_policies, MOST_INTERVALS)
+    for entry in entries:
+        if entry.method.check and request.accuracy:
+            entry.method.check(truth, request.accuracy, request.delta)
     rounds = [0] * len(entries)
     if request.budget is not None:
         rounds = [rounds_for(truth, entry.method, request.unit, int(request.budget)) for entry in entries]

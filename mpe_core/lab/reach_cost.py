@@ -7,7 +7,7 @@ import numpy as np
 from mpe_core.arrays import Floats
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.methods.reach import Plan
-from mpe_core.sampling.preprocessing import constants
+from mpe_core.sampling.preprocessing import held_out_episodes
 from mpe_core.truth import Truth
 
 # Of the range of the returns. The break-even point is sought between these.
@@ -39,10 +39,8 @@ def reach_cost(truth: Truth, accuracy: float, delta: float) -> float:
     """The hold-out and the rounds of `reach`, with the best guides. Finding the states adds a little."""
     drawing = truth.drawing
     plan = Plan.of(drawing, accuracy, delta)
-    ell, _ = constants(drawing.end, drawing.n_policies, plan.eta, delta)
-    return drawing.n_policies * 10 * ell / plan.eta + plan.rounds * episodes_per_round(
-        truth, given_reach(truth)
-    )
+    held_out = drawing.n_policies * held_out_episodes(drawing, plan.eta, delta)
+    return held_out + plan.rounds * episodes_per_round(truth, given_reach(truth))
 
 
 def over_monte_carlo(truth: Truth, accuracy: float, delta: float) -> float:

@@ -92,6 +92,8 @@ class Method:
         Counts the work of a run. By default, every policy is taken to walk every round.
     weighted
         Whether it weights returns by importance, so that they may be K times as large.
+    check
+        Given the accuracy and δ, raises `InputError` before a run that would be refused only late.
     """
 
     name: str
@@ -104,6 +106,7 @@ class Method:
     reason: str = ""
     operations: Callable[[Workload], float] = every_policy_walks
     weighted: bool = False
+    check: Callable[[Truth, float, float], None] | None = None
 
     def __post_init__(self) -> None:
         clause = self.summary[:1].lower() + self.summary[1:].removesuffix(".")

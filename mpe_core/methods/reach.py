@@ -19,11 +19,19 @@ from mpe_core.intervals.returns import HOEFFDING, hoeffding_half_width
 from mpe_core.methods.method import Method, Task
 from mpe_core.methods.workload import Workload
 from mpe_core.model.drawing import Drawing
+from mpe_core.model.passes import pair_occupancy
 from mpe_core.sampling.coupled import Step, chunk_sizes, coupled_steps
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.exploring import learn_routes
-from mpe_core.sampling.preprocessing import Preprocessing, preprocess
+from mpe_core.sampling.preprocessing import (
+    MOST_HELD,
+    TOO_MANY_HELD,
+    Preprocessing,
+    held_out_episodes,
+    preprocess,
+)
 from mpe_core.sampling.reaching import ReachingOracle, Routes, scores
+from mpe_core.truth import Truth
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,29 @@ def _mean_over_rounds(
     return rounds, total[..., column] / rounds
 
 
+def held_out_steps(truth: Truth, accuracy: float, delta: float) -> float:
+    """A bound on the mean number of different steps in the hold-out, all of which have to be kept.
+
+    A path of probability p occurs among N episodes with probability at most (Np)^θ, for any θ in [0, 1].
+    One pass adds that up over all paths.
+    """
+    drawing, eta = truth.drawing, Plan.of(truth.drawing, accuracy, delta).eta
+    episodes, bound = held_out_episodes(drawing, eta, delta), np.inf
+    for theta in np.linspace(0, 1, 5):
+        weights = truth.model.probability**theta
+        playing = drawing.with_table(drawing.policy**theta * (drawing.policy > 0), drawing.policy_names)
+        with np.errstate(over="ignore", invalid="ignore"):
+            onward = pair_occupancy(playing, weights) * np.bincount(drawing.outcome_pair, weights)[:, None]
+            bound = np.fmin(bound, episodes**theta * drawing.per_layer(onward))
+    return float(np.sum(bound))
+
+
+def _check(truth: Truth, accuracy: float, delta: float) -> None:
+    eta = Plan.of(truth.drawing, accuracy, delta).eta
+    if held_out_episodes(truth.drawing, eta, delta) * truth.independent_cost > MOST_HELD:
+        limits.require(TOO_MANY_HELD, held_out_steps(truth, accuracy, delta), MOST_HELD)
+
+
 def _operations(load: Workload, explore: bool = False) -> float:
     """The rounds, the phases that find the states, and the batches that learn to reach them."""
     phases = replace(load, looks=log1p(load.rounds))
@@ -107,6 +138,7 @@ REACH = Method(
     None,
     reason="policies share each sample that an episode has walked to",
     operations=_operations,
+    check=_check,
 )
 REACH_EXPLORE = Method(
     "reach-explore",
@@ -118,4 +150,5 @@ REACH_EXPLORE = Method(
     None,
     reason="policies share each sample that an episode has walked to, by routes that it has learnt",
     operations=partial(_operations, explore=True),
+    check=_check,
 )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import count
 from math import ceil, log
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.flows import episode_flow
 
 MOST_HELD = 20_000_000
+TOO_MANY_HELD = "held-out steps to keep (ask for less accuracy)"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,15 @@ class Preprocessing:
     seen: Ints  # (O,) how often each outcome occurred in the phases
 
 
+class _Steps(NamedTuple):
+    """One layer of the held-out episodes. `parents` are rows of the layer before."""
+
+    parents: Ints
+    policies: Ints
+    states: Ints
+    counts: Ints
+
+
 def constants(states: int, policies: int, eta: float, delta: float) -> tuple[float, int]:
     """ℓ, and the number of phases I: the least with 2^(I − 1) ≥ 80·S·ℓ/η."""
     for phases in count(1):
@@ -42,13 +53,18 @@ def constants(states: int, policies: int, eta: float, delta: float) -> tuple[flo
     return ell, phases
 
 
+def held_out_episodes(drawing: Drawing, eta: float, delta: float) -> int:
+    """⌈10ℓ/η⌉ of each policy."""
+    return ceil(10 * constants(drawing.end, drawing.n_policies, eta, delta)[0] / eta)
+
+
 def preprocess(
     drawing: Drawing, environment: Environment, rng: np.random.Generator, eta: float, delta: float
 ) -> Preprocessing:
     """With probability 1 − δ, each policy leaves G with probability at most η (Lemma 9)."""
     ell, most_phases = constants(drawing.end, drawing.n_policies, eta, delta)
     environment.meter.phase = "hold-out"
-    held_out = ceil(10 * ell / eta)
+    held_out = held_out_episodes(drawing, eta, delta)
     tree = _hold_out(drawing, environment, rng, held_out)
 
     environment.meter.phase = "finding states"
@@ -72,23 +88,24 @@ def preprocess(
 
 def _hold_out(
     drawing: Drawing, environment: Environment, rng: np.random.Generator, episodes: int
-) -> list[tuple[paths.Branches, Ints]]:
+) -> list[_Steps]:
     limits.require("held-out episodes", episodes * drawing.n_policies, limits.SAMPLES)
     branches = paths.roots(environment, np.full(drawing.n_policies, episodes))
     tree, held = [], 0
     while (branches.states != drawing.end).any():
         branches, parents = paths.grow(drawing, environment, rng, branches)
-        tree.append((branches, parents))
+        columns = parents, branches.policies, branches.states, branches.counts
+        tree.append(_Steps(*(column.astype(np.min_scalar_type(column.max())) for column in columns)))
         held += len(parents)
-        limits.require("held-out steps to keep (ask for less accuracy)", held, MOST_HELD)
+        limits.require(TOO_MANY_HELD, held, MOST_HELD)
     return tree
 
 
-def _most_escapes(tree: list[tuple[paths.Branches, Ints]], kept: Bools) -> int:
-    policies = int(tree[0][0].policies.max()) + 1
-    inside, escapes = np.ones(policies, dtype=bool), np.zeros(policies)
-    for branches, parents in tree:
-        leaving = inside[parents] & ~kept[branches.states]
-        escapes += np.bincount(branches.policies[leaving], branches.counts[leaving], policies)
+def _most_escapes(tree: list[_Steps], kept: Bools) -> int:
+    size = int(tree[0].policies.max()) + 1
+    inside, escapes = np.ones(size, dtype=bool), np.zeros(size)
+    for parents, policies, states, counts in tree:
+        leaving = inside[parents] & ~kept[states]
+        escapes += np.bincount(policies[leaving], counts[leaving], size)
         inside = inside[parents] & ~leaving
     return int(escapes.max())

@@ -5,11 +5,14 @@ from math import ceil, log
 import numpy as np
 import pytest
 
-from mpe_core import compare, exact, load
+from mpe_core import InputError, compare, exact, load
 from mpe_core.examples import EXAMPLES
 from mpe_core.lab.comparison import new_task
 from mpe_core.lab.request import Request
-from mpe_core.methods.reach import reach, reach_as_printed
+from mpe_core.methods.reach import held_out_steps, reach, reach_as_printed
+from mpe_core.sampling import paths
+from mpe_core.sampling.environment import Environment
+from mpe_core.sampling.preprocessing import held_out_episodes
 from tests.reference.running import run
 from tests.reference.scenarios import coins, crossroads
 
@@ -83,6 +86,26 @@ def test_the_pipeline_s_hold_out_on_figure_2():
     runs = run(load("lemma-7:K=16"), "reach", accuracy=0.1, delta=0.1)
     assert runs.phases["hold-out"] == [35_664]
     assert runs.phases["rounds"][0] == pytest.approx(3849, rel=0.15)
+
+
+def test_a_hold_out_too_large_to_keep_is_refused_before_any_episode():
+    def never(*_):
+        raise AssertionError
+
+    with pytest.raises(InputError, match="held-out steps"):
+        run(load("frozen-lake:H=200"), "reach", accuracy=0.001, progress=never)
+
+
+@pytest.mark.parametrize("name", ["frozen-lake:K=3,H=30", "lemma-8:K=16", "recommender", "random:H=8"])
+def test_the_held_out_steps_are_foreseen_within_a_small_factor(name):
+    truth, rng = exact(load(name)), np.random.default_rng(0)
+    accuracy, environment = 0.05 * truth.drawing.return_range, Environment(truth.model, rng)
+    episodes = held_out_episodes(truth.drawing, 0.025, 0.05)
+    branches, held = paths.roots(environment, np.full(truth.drawing.n_policies, episodes)), 0
+    while len(branches.counts):
+        branches, _ = paths.grow(truth.drawing, environment, rng, branches)
+        held += len(branches.counts)
+    assert 0.97 * held <= held_out_steps(truth, accuracy, 0.05) <= 2.5 * held
 
 
 def replay_over_monte_carlo(scenario):
