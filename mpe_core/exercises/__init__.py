@@ -1,1 +1,1 @@
-"""Questions that the engine checks: measures, goals, and a homework sheet on the paper."""
+"""Questions that the engine checks: a sheet of exercises on the paper, assignments, and their marks."""

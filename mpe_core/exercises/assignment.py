@@ -1,118 +1,137 @@
-"""The `exercise` object of a scenario file: a question, and a goal that is data and never code.
+"""What a lecturer hands out: an assignment's file, and fingerprints of what students must leave alone.
 
-Files and links hold these, so what is read here must be read by every later version. Unknown keys beside
-`question` are ignored. One inside the goal might change its meaning, so such a goal is not checked at all.
+Both are stored formats, which every later version reads.
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from mpe_core.errors import InputError
-from mpe_core.exercises.conditions import Condition
-from mpe_core.exercises.measures import Measure, measure_named
+from mpe_core import limits
+from mpe_core.errors import InputError, quoted
+from mpe_core.exercises.question import Part, Question, attach, question_of
 from mpe_core.scenario.document import Choice, Outcome, Scenario
 from mpe_core.scenario.numbers import chance_value
+from mpe_core.scenario.reader import parse, parse_json
 
-MOST_CHARACTERS = 4_000
-MOST_CONDITIONS = 12
-TEXTS = ("question", "hint", "answer")
+FORMAT = 1
+MOST_QUESTIONS = 50
+MOST_POINTS = 1_000
+LONGEST_NAME = 100
+FILE_BYTES = 2_000_000
+# A submission holds its assignment, and needs room for the answers.
+ASSIGNMENT_BYTES = FILE_BYTES // 2
 
-Part = Literal["mdp", "policies"]
+Name = Annotated[str, msgspec.Meta(max_length=LONGEST_NAME, pattern=r"\S")]
 
 
-class _Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
-    locked: dict[Part, str] = {}
-    """The fingerprint of each part that must stay as it was handed out."""
+class Item(msgspec.Struct, frozen=True, dict=True, omit_defaults=True):
+    """An exercise of the sheet by its name, or a scenario file that carries the lecturer's own question."""
+
+    name: Name
+    points: Annotated[float, msgspec.Meta(ge=0, le=MOST_POINTS)]
+    scenario: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, scenario: Scenario, points: float = 1) -> "Item":
+        """A question of one's own. Rewording a checked question keeps its name, and so the answers to it."""
+        asked = scenario.exercise.get("goal") or scenario.exercise.get("question")
+        name = f"own-{_digest([scenario.subject_digest, asked])[:8]}"
+        return cls(name, points, msgspec.json.decode(scenario.to_json()))
+
+    @cached_property
+    def own(self) -> tuple[Scenario, Question]:
+        scenario = parse(msgspec.json.encode(self.scenario))
+        question = question_of(scenario)
+        if question is None or question.fault:
+            raise InputError(question.fault if question else "Its scenario has no question.")
+        return scenario, question
 
 
-class NumberGoal(_Goal, frozen=True, tag_field="kind", tag="number"):
-    measure: str
+class File(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind"):
+    """What assignments and submissions have in common. Unknown keys are ignored."""
+
+    format: int = FORMAT
+
+    def to_json(self) -> bytes:
+        data = msgspec.json.encode(self) + b"\n"
+        limits.require("bytes in the file", len(data), FILE_BYTES)
+        return data
+
+
+class Assignment(File, frozen=True, tag="assignment"):
+    """Questions with their points, and whether students get the hints and the worked answers."""
+
+    title: Name
+    questions: Annotated[tuple[Item, ...], msgspec.Meta(max_length=MOST_QUESTIONS)]
+    hints: bool = True
+    worked_answers: bool = False
+
+    def __post_init__(self) -> None:
+        for name, count in Counter(item.name for item in self.questions).items():
+            if count > 1:
+                raise InputError(f"The question {quoted(name)} is set twice")
 
     @property
-    def measures(self) -> list[Measure]:
-        return [measure_named(self.measure)]
+    def identity(self) -> str:
+        """Equal for equal titles and questions, whatever their order, points, hints and worked answers."""
+        return _digest([self.title, sorted(item.name for item in self.questions)])
+
+    def for_students(self) -> "Assignment":
+        """Without the lecturer's own hints and worked answers, where those are off."""
+
+        def stripped(item: Item) -> Item:
+            scenario, asked = item.own
+            told = replace(asked, hint=asked.hint * self.hints, answer=asked.answer * self.worked_answers)
+            return Item(item.name, item.points, Item.of(attach(scenario, told)).scenario)
+
+        items = tuple(stripped(item) if item.scenario else item for item in self.questions)
+        public = msgspec.structs.replace(self, questions=items)
+        limits.require("bytes in the assignment", len(public.to_json()), ASSIGNMENT_BYTES)
+        return public
 
 
-class ConstructionGoal(_Goal, frozen=True, tag_field="kind", tag="construction"):
-    conditions: Annotated[tuple[Condition, ...], msgspec.Meta(min_length=1, max_length=MOST_CONDITIONS)]
-
-    @property
-    def measures(self) -> list[Measure]:
-        return [measure for condition in self.conditions for measure in condition.measures]
+F = TypeVar("F", bound=File)
 
 
-Goal = NumberGoal | ConstructionGoal
+def read_file(data: bytes, *kinds: type[F]) -> F:
+    """The contents of a file, if it is of one of these kinds.
 
-
-@dataclass(frozen=True)
-class Assignment:
-    """The texts are plain. `fault` says what could not be read of a stored one."""
-
-    question: str
-    goal: Goal | None = None
-    hint: str = ""
-    answer: str = ""
-    fault: str = ""
-
-    def stored(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in (*TEXTS, "goal") if getattr(self, name)}
-        return msgspec.json.decode(msgspec.json.encode(fields))
-
-
-def assignment_of(scenario: Scenario) -> Assignment | None:
-    """What the scenario asks, as far as it can be read. It never raises."""
-    if not any(name in scenario.exercise for name in (*TEXTS, "goal")):
-        return None
-    texts, faults, goal = dict.fromkeys(TEXTS, ""), [], None
-    for name in TEXTS:
-        written = scenario.exercise.get(name, "")
-        if not isinstance(written, str):
-            faults.append(f"The exercise’s {name} must be text in quotes.")
-            continue
-        if len(written) > MOST_CHARACTERS:
-            faults.append(
-                f"The exercise’s {name} has over {MOST_CHARACTERS:,} characters, which is the limit."
-            )
-        texts[name] = written[:MOST_CHARACTERS]
+    Raises
+    ------
+    InputError
+        If the file is too large, damaged, of another kind, or of a later format.
+    """
+    limits.require("bytes in the file", len(data), FILE_BYTES)
+    wanted = {kind.__name__.lower(): kind for kind in kinds}
     try:
-        goal = _read_goal(scenario.exercise.get("goal"))
+        raw = parse_json(data)
     except InputError as error:
-        faults.append(f"The goal cannot be checked. {error} It is mistyped, or needs a newer MPE Lab.")
-    return Assignment(goal=goal, fault=" ".join(faults), **texts)
-
-
-def _read_goal(raw: Any) -> Goal | None:
-    try:
-        goal: Goal | None = msgspec.convert(raw, Goal | None)
-    except msgspec.ValidationError as error:
-        cause, at, place = str(error).replace("`", "").rpartition(" - at ")
-        raise InputError(
-            f"{cause[:200]} at {place.replace('$', 'goal')}." if at else f"{place[:200]}."
-        ) from None
-    if goal is not None:
-        _ = goal.measures  # Refuses a name that this version does not know.
-    return goal
-
-
-def attach(scenario: Scenario, assignment: Assignment) -> Scenario:
-    """The scenario with this assignment in place of any other. Unknown keys beside it stay."""
-    if not assignment.question.strip():
-        raise InputError("Write the question first.")
-    attached = replace(scenario, exercise={**assignment.stored(), **detach(scenario).exercise})
-    read = assignment_of(attached)
-    if read and read.fault:
-        raise InputError(read.fault)
-    return attached
-
-
-def detach(scenario: Scenario) -> Scenario:
-    return replace(
-        scenario, exercise={k: v for k, v in scenario.exercise.items() if k not in (*TEXTS, "goal")}
-    )
+        if data.strip() and b"{" not in data[:8]:
+            raise InputError(f"This is no {' or '.join(wanted)} of MPE Lab, which is a .json file.") from None
+        raise InputError(f"The file is damaged. {error}") from None
+    match raw:
+        case {"kind": "assignment" | "submission", "format": int(version)} if version > FORMAT:
+            raise InputError("A newer MPE Lab wrote this file, and is needed to read it.")
+        case {"kind": str(kind)} if kind in wanted:
+            try:
+                return msgspec.convert(raw, wanted[kind])
+            except msgspec.ValidationError as error:
+                raise InputError(f"The {kind} is damaged. {str(error).replace('`', '')[:200]}.") from None
+        case {"kind": "assignment"}:
+            found = "It is an assignment, with no answers in it: students get their file from Hand in."
+        case {"kind": "submission"}:
+            found = "It is a student’s submission."
+        case {"layers": _}:
+            found = "It is a scenario."
+        case _:
+            found = "It is some other JSON."
+    raise InputError(f"This is no {' or '.join(wanted)} of MPE Lab. {found}")
 
 
 def locks(scenario: Scenario, *parts: Part) -> dict[Part, str]:
@@ -120,9 +139,23 @@ def locks(scenario: Scenario, *parts: Part) -> dict[Part, str]:
 
 
 def fingerprint(scenario: Scenario, part: Part) -> str:
-    """Equal for equal names and numbers, however they are typed or ordered.
+    """A short text that changes when a part of the scenario does.
 
-    Only the order of a state's actions counts, because coupled stochastic policies depend on it.
+    Parameters
+    ----------
+    scenario
+        It may be unfinished.
+    part
+        ``"mdp"`` and ``"policies"`` cover names and numbers, however they are typed or ordered. Only the
+        order of a state's actions counts, because coupled stochastic policies depend on it.
+        ``"choices"`` covers how the policies differ from each other. It survives the renaming and adding of
+        states and actions, and so suits a question in which students change the MDP.
+
+    Examples
+    --------
+    >>> from mpe_core import load
+    >>> fingerprint(load("lemma-7:gap=0.1"), "policies") == fingerprint(load("lemma-7:gap=0.2"), "policies")
+    True
     """
     rows: list[Any]
     if part == "mdp":
@@ -132,6 +165,9 @@ def fingerprint(scenario: Scenario, part: Part) -> str:
             for place, (action, outcomes) in enumerate(actions.items())
             for outcome in outcomes
         ]
+    elif part == "choices":
+        splits = (_split(scenario, state) for _, state, actions in scenario.states() if len(actions) > 1)
+        rows = [[[[name] for name in sorted(scenario.policies)]], *(s for s in splits if len(s) > 1)]
     else:
         rows = [[name, []] for name in scenario.policies]
         rows += [
@@ -142,7 +178,21 @@ def fingerprint(scenario: Scenario, part: Part) -> str:
             for action, chance in _chances(choice).items()
             if chance
         ]
-    return hashlib.sha256(msgspec.json.encode(sorted(rows))).hexdigest()[:16]
+    return _digest(sorted(rows))
+
+
+def _split(scenario: Scenario, state: str) -> list[list[list[str]]]:
+    """For each action that is played at a state, who plays it and how often."""
+    players: dict[str, list[list[str]]] = {}
+    for name, policy in sorted(scenario.policies.items()):
+        for action, chance in _chances(policy.get(state, {})).items():
+            if chance:
+                players.setdefault(action, []).append([name, _plain(chance)])
+    return sorted(players.values())
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
 
 
 def _arrow(outcome: Outcome) -> tuple[list[str], str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from math import log
 from random import Random
 
@@ -13,7 +13,7 @@ from mpe_core.intervals.empirical import EmpiricalModel, bonus
 from mpe_core.intervals.returns import HOEFFDING
 from mpe_core.lab import theory
 from mpe_core.lab.exhibits import private_doors
-from mpe_core.lab.numerals import numeral
+from mpe_core.lab.numerals import listed, numeral
 from mpe_core.lab.reach_cost import best_reach, given_reach
 from mpe_core.methods.mean_return import planned_rounds
 from mpe_core.model import passes
@@ -71,7 +71,7 @@ def _reach(truth: Truth, state: str) -> list[float]:
 
 
 def _listed(numbers: list[float]) -> str:
-    return ", ".join(map(show, numbers[:-1])) + f" and {show(numbers[-1])}"
+    return listed([show(number) for number in numbers])
 
 
 def _value(rng: Random) -> Variant:
@@ -126,19 +126,19 @@ def _disagreement(rng: Random) -> Variant:
     slips = {
         "That is K × H, the cost with no sharing.": truth.independent_cost,
         "That is Σmax. D counts a pair whenever anybody plays it in the round.": truth.max_occupancy_sum,
-        "The last layer costs draws too.": 1 + second,
+        "The last layer costs samples too.": 1 + second,
     }
     return Variant(
         scenario,
         "In a coupled round all policies start together, and those that play the same action in the same "
-        "state share one draw. The *disagreement* $D$ is the mean number of draws in a round, the last layer "
+        "state share one sample. The *disagreement* $D$ is the mean number of samples in a round, the last layer "
         "included. What is $D$ here?",
         Key(truth.disagreement.total, slips),
         (
-            "Go layer by layer. After the first draw, all three are in the north or all are in the south.",
+            "Go layer by layer. After the first sample, all three are in the north or all are in the south.",
             "In the south, π1 and π2 share a coin. When is only one state of the last layer occupied?",
         ),
-        f"Layer 1 takes one draw. Layer 2 takes three in the north and two in the south: ${north} \\times 3 "
+        f"Layer 1 takes one sample. Layer 2 takes three in the north and two in the south: ${north} \\times 3 "
         f"+ {show(1 - north)} \\times 2 = {show(second)}$. In layer 3 both states are occupied, unless the "
         f"round went south and the shared coin said gold: $2 - {show(1 - north)} \\times {lucky} = "
         f"{show(third)}$. So $D = {show(truth.disagreement.total)}$, against $KH = "
@@ -160,15 +160,15 @@ def _shared_coin(rng: Random) -> Variant:
         scenario,
         "These two policies choose at random. In a coupled round they share one uniform number $u$ from 0 to "
         "1, and each goes left if $u$ is below its own probability of left. What is $D$, the mean number of "
-        "draws in a round?",
+        "samples in a round?",
         Key(
             total,
             {
                 "That holds if each tosses its own coin. They share u.": independent,
-                "The last layer costs draws too.": total / 2,
+                "The last layer costs samples too.": total / 2,
             },
         ),
-        ("For which u do the two part?", "Together they take one draw in each layer, and apart two."),
+        ("For which u do the two part?", "Together they take one sample in each layer, and apart two."),
         f"They part if ${shy} \\le u < {bold}$, which has probability {show(bold - shy)}. So $D = 2 \\times "
         f"(1 + {show(bold - shy)}) = {show(total)}$. With a coin each it would be {show(independent)}.",
     )
@@ -186,7 +186,7 @@ def _max_occupancy(rng: Random) -> Variant:
     }
     return Variant(
         scenario,
-        "Let $d_k(s,a)$ be the probability that policy $k$ plays action $a$ in state $s$. If draws are kept "
+        "Let $d_k(s,a)$ be the probability that policy $k$ plays action $a$ in state $s$. If samples are kept "
         "from round to round, a round costs $\\Sigma_{\\max} = \\sum_{s,a} \\max_k d_k(s,a)$ in the long "
         "run. What is $\\Sigma_{\\max}$ here?",
         Key(total, slips),
@@ -214,23 +214,23 @@ def _bonuses(rng: Random) -> Variant:
     pairs, first = truth.drawing.n_pairs, total / (1 + states**0.5)
     slips = {
         "The start state gets a bonus too.": total - first,
-        "A middle state has only its share of the draws.": 2 * first,
+        "A middle state has only its share of the samples.": 2 * first,
         "Weigh each bonus by the probability of its state.": first * (1 + states**1.5),
     }
     return Variant(
         scenario,
         f"Figure 1 with $S = {states}$ middle states has $Z = {pairs}$ state-action pairs. Suppose that $N "
         f"= {episodes}$ episodes fell evenly on the middle states. Each pair with a random outcome gets the "
-        f"bonus $\\sqrt{{\\ln(2Z/\\delta)/2n}}$, where $n$ counts its draws and $\\delta = {delta}$. The "
+        f"bonus $\\sqrt{{\\ln(2Z/\\delta)/2n}}$, where $n$ counts its samples and $\\delta = {delta}$. The "
         "half-width is the sum of the bonuses, each weighted by the probability of playing its pair. What "
         "is it?",
         Key(total, slips),
         (
             "The start and the middle states have random outcomes.",
-            "A middle state has weight 1/S and N/S draws.",
+            "A middle state has weight 1/S and N/S samples.",
         ),
         f"The start has weight 1 and bonus $b = \\sqrt{{\\ln({2 * pairs}/{delta})/{2 * episodes}}} = "
-        f"{show(first)}$. A middle state has $N/S$ draws, so its bonus is $b\\sqrt{{S}}$, and their weights "
+        f"{show(first)}$. A middle state has $N/S$ samples, so its bonus is $b\\sqrt{{S}}$, and their weights "
         f"add up to 1. The sum is $b\\,(1 + \\sqrt{{{states}}}) = {show(total)}$. It grows with "
         "$\\sqrt{S}$, while the return is a fair coin whatever $S$ is.",
     )
@@ -243,7 +243,7 @@ def _starved(rng: Random) -> Variant:
     mixture, coupled = (float(theory.squared_error_rate(truth, name)[0]) for name in ("mixture", "coupled"))
     total, variance = truth.disagreement.total, float(truth.return_variance[0])
     slips = {
-        "That compares an episode with a round. They cost different numbers of steps.": count,
+        "That compares an episode with a round. They cost different numbers of samples.": count,
         "That is the ratio of the errors. Square it.": (mixture / coupled) ** 0.5,
         "That is coupled over mixture. Turn it round.": coupled / mixture,
     }
@@ -251,15 +251,15 @@ def _starved(rng: Random) -> Variant:
         scenario,
         f"In Lemma 7's example with $K = {count}$, π1 goes one way and all others go the other. The "
         "*mixture* runs whole episodes, each of a policy picked at random. Give it and coupling the same "
-        "large number of steps. How many times greater is π1's mean squared error under the mixture?",
+        "large number of samples. How many times greater is π1's mean squared error under the mixture?",
         Key(mixture / coupled, slips),
         (
-            "Either way the error is a coin's variance over the number of draws at s2′.",
-            "How many steps does each method spend for one draw at s2′? For coupling that is D.",
+            "Either way the error is a coin's variance over the number of samples at s2′.",
+            "How many samples does each method spend in all for one at s2′? For coupling that is D.",
         ),
-        "The mixture needs $K$ episodes of 3 steps for one draw at s2′, so steps × squared error is "
+        "The mixture needs $K$ episodes of 3 steps for one sample at s2′, so samples × squared error is "
         f"${3 * count} \\times {show(variance)} = {show(mixture)}$. Coupling gets one in every round, at $D "
-        f"= {' + '.join(map(show, truth.disagreement.by_layer))} = {show(total)}$ steps, which gives "
+        f"= {' + '.join(map(show, truth.disagreement.by_layer))} = {show(total)}$ samples, which gives "
         f"{show(coupled)}. The ratio is $3K/D = {show(mixture / coupled)}$. Note that π2 to π{count} are "
         "equal, and dropping the copies would cure the mixture too.",
     )
@@ -275,24 +275,24 @@ def _crowd(rng: Random) -> Variant:
     # Those who arrive together play different actions, so coupling shares nothing there.
     coupled, pooled = truth.occupancy[last].sum(), truth.occupancy[last].max(axis=1).sum()
     slips = {
-        "That is what coupling draws there. How many of them are spared?": rounds * coupled,
-        "That is what pooling draws there. How many does it spare?": rounds * pooled,
+        "That is what coupling samples there. How many of them are spared?": rounds * coupled,
+        "That is what pooling samples there. How many does it spare?": rounds * pooled,
     }
     return Variant(
         scenario,
         f"In Lemma 8's example with $K = {count}$, the coins let exactly one block of {block} policies "
         "through to s̄ in each round, and each member plays another action there. Every block is as likely "
-        "as any other. *Pooling* keeps each draw, so that a policy can use it in a later round. Over $n = "
-        f"{rounds}$ rounds, how many of coupling's draws at s̄ does pooling spare? Take every count at its "
+        "as any other. *Pooling* keeps each sample, so that a policy can use it in a later round. Over $n = "
+        f"{rounds}$ rounds, how many of coupling's samples at s̄ does pooling spare? Take every count at its "
         "mean.",
         Key(float(rounds * (coupled - pooled)), slips),
         (
             "How often does one given policy reach s̄?",
-            "Pooling draws an action only as often as the one policy that needs it most.",
+            "Pooling samples an action only as often as the one policy that needs it most.",
         ),
-        f"Coupling draws all {block} actions in every round: {show(rounds * coupled)} draws. One policy gets "
-        f"through in 1 round of {2**forks}, so pooling draws each action $n/{2**forks}$ times: "
-        f"{show(rounds * pooled)} draws. It spares {show(rounds * (coupled - pooled))}. Over all layers a "
+        f"Coupling samples all {block} actions in every round: {show(rounds * coupled)} samples. One policy gets "
+        f"through in 1 round of {2**forks}, so pooling samples each action $n/{2**forks}$ times: "
+        f"{show(rounds * pooled)} samples. It spares {show(rounds * (coupled - pooled))}. Over all layers a "
         f"round costs $D = {show(truth.disagreement.total)}$ coupled and $\\Sigma_{{\\max}} = "
         f"{show(truth.max_occupancy_sum)}$ pooled.",
     )
@@ -312,8 +312,8 @@ def _giving_up(rng: Random) -> Variant:
     }
     return Variant(
         scenario,
-        "Without a simulator, a draw in some state needs a fresh episode that happens to get there. In "
-        f"Figure 1 with $S = {states}$, try at most $c = {tries}$ episodes for each draw. If all fail, give "
+        "Without a simulator, a sample in some state needs a fresh episode that happens to get there. In "
+        f"Figure 1 with $S = {states}$, try at most $c = {tries}$ episodes for each sample. If all fail, give "
         "up and score the path 0. The middle states toss fair coins. What is the mean score?",
         Key(mean, slips),
         (
@@ -333,35 +333,39 @@ def _hard_to_reach(rng: Random) -> Variant:
     scenario = EXAMPLES["figure-4"].build(K=count)
     truth = truth_of(scenario)
     state = truth.drawing.state_names.index("s32")
-    draws = rounds * sum(_reach(truth, "s32"))
-    given, best = (float(draws / reach(truth)[state]) for reach in (given_reach, best_reach))
+    samples = rounds * sum(_reach(truth, "s32"))
+    given, best = (float(samples / reach(truth)[state]) for reach in (given_reach, best_reach))
     slips = {
-        "That is the number of draws. Each takes several episodes.": draws,
-        "The policies arrive together, and each wants its own draw.": given / (count - 1),
+        "That is the number of samples. Each takes several episodes.": samples,
+        "The policies arrive together, and each wants its own sample.": given / (count - 1),
     }
     return Variant(
         scenario,
-        f"Take Figure 4 with $K = {count}$ and no simulator. For each draw at s32, Theorem 11 runs the given "
-        "policy that gets there most often, until it does. How many episodes do the draws at s32 take in "
+        f"Take Figure 4 with $K = {count}$ and no simulator. For each sample at s32, Theorem 11 runs the given "
+        "policy that gets there most often, until it does. How many episodes do the samples at s32 take in "
         f"{rounds} coupled rounds, on average?",
         Key(given, slips),
         (
-            "How often does a round get to s32, and how many draws does it then need there?",
+            "How often does a round get to s32, and how many samples does it then need there?",
             "Something that happens with probability p takes 1/p tries on average.",
         ),
-        f"One round in {count} brings {count - 1} policies to s32, each with its own action: {show(draws)} "
-        f"draws in all. No given policy gets there more than once in {count} episodes, so they take "
+        f"One round in {count} brings {count - 1} policies to s32, each with its own action: {show(samples)} "
+        f"samples in all. No given policy gets there more than once in {count} episodes, so they take "
         f"{show(given)}. Theorem 12 learns to play a1 twice, which always arrives, and takes {show(best)}.",
     )
+
+
+@cache
+def _doors(count: int, horizon: int) -> tuple[float, float]:
+    """The true leading term on the private doors, and the printed one."""
+    truth = truth_of(private_doors(count, horizon))
+    return float(theory.leading_term(truth)[0]), float(theory.printed_term(truth.drawing, truth.occupancy)[0])
 
 
 def _printed_bound(rng: Random) -> Variant:
     count, horizon = rng.randint(3, 6), rng.randint(4, 7)
     scenario = private_doors(count, horizon)
-    truth = truth_of(scenario)
-    term = float(theory.leading_term(truth)[0])
-    large = truth_of(private_doors(64, 64))
-    printed, large_printed = (theory.printed_term(t.drawing, t.occupancy)[0] for t in (truth, large))
+    (term, printed), (large, large_printed) = _doors(count, horizon), _doors(64, 64)
     slips = {
         "That is the printed expression. Work from the variance of the door’s coin.": printed,
         "Only one episode in K goes through π1’s door.": term / count,
@@ -372,11 +376,11 @@ def _printed_bound(rng: Random) -> Variant:
         "*Round-robin* splits $N$ episodes equally among the policies, fits one model to them all, and "
         "evaluates π1 in it. What is $N$ times the mean squared error?",
         Key(term, slips),
-        ("Only one of π1's steps is random. What rides on it?", "That step is drawn N/K times."),
+        ("Only one of π1's steps is random. What rides on it?", "That step is sampled N/K times."),
         f"The door's coin decides between 0 and {horizon - 1}, so its variance is $(H-1)^2/4 = "
-        f"{show(truth.return_variance[0])}$. It is drawn $N/K$ times, which gives $K(H-1)^2/4 = "
+        f"{show(term / count)}$. It is sampled $N/K$ times, which gives $K(H-1)^2/4 = "
         f"{show(term)}$. The leading term printed in Theorem 19 comes to $H(K+H-1) = {show(printed)}$. It "
-        f"grows more slowly: at $K = H = 64$ the two are {theory.leading_term(large)[0]:,.0f} and "
+        f"grows more slowly: at $K = H = 64$ the two are {large:,.0f} and "
         f"{large_printed:,.0f}. So by our own derivation, no constant factor makes it an upper bound.",
     )
 

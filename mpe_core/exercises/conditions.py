@@ -110,5 +110,5 @@ def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-# Together these rule out equal policies, sure returns, and differences or risks too slight to matter.
-NO_SHORTCUTS = (Condition("value-gap", ">=", 0.02), Condition("return-spread", ">=", 0.1))
+# These rule out equal policies and sure returns, and nothing else.
+NO_SHORTCUTS = (Condition("distinct-policies", "=", 1, "policies"), Condition("return-spread", ">", 0))

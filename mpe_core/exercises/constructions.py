@@ -10,8 +10,9 @@ from itertools import pairwise
 
 from mpe_core.examples.figures import coin, numbered, straight
 from mpe_core.examples.stories import near_twins, strangers
-from mpe_core.exercises.assignment import Assignment, ConstructionGoal, Part, attach, locks
-from mpe_core.exercises.conditions import NO_SHORTCUTS, Condition
+from mpe_core.exercises.assignment import locks
+from mpe_core.exercises.question import WORKED, ConstructionGoal, Part, Question, attach
+from mpe_core.exercises.conditions import Condition
 from mpe_core.exercises.measures import MEASURES
 from mpe_core.lab.numerals import numeral
 from mpe_core.scenario.document import Layer, Outcome, Scenario, ending
@@ -25,6 +26,8 @@ _TWO_DOORS = Scenario(
     numbered([{"start": "a"}, {"start": "b"}]),
 )
 _NO_COINS = Condition("stochastic-policies", "=", 0)
+# These rule out equal policies, sure returns, and differences or risks too slight to matter.
+_TELLING = (Condition("value-gap", ">=", 0.02), Condition("return-spread", ">=", 0.1))
 
 
 @dataclass(frozen=True)
@@ -44,19 +47,15 @@ class Construction:
 
     @cached_property
     def goal(self) -> ConstructionGoal:
-        return ConstructionGoal((*self.conditions, *NO_SHORTCUTS), locked=locks(self.given, *self.locked))
-
-    @cached_property
-    def assignment(self) -> Assignment:
-        return Assignment(self.question, self.goal)
+        return ConstructionGoal((*self.conditions, *_TELLING), locked=locks(self.given, *self.locked))
 
     @cached_property
     def start(self) -> Scenario:
-        return attach(replace(self.given, title=self.title), self.assignment)
+        return attach(replace(self.given, title=self.title), Question(self.question, self.goal))
 
     @cached_property
     def solution(self) -> Scenario:
-        return attach(replace(self.solve(), title=f"An answer to “{self.title}”"), self.assignment)
+        return replace(self.solve(), title=f"An answer to “{self.title}”", exercise={WORKED: True})
 
     @cached_property
     def working(self) -> str:
@@ -125,7 +124,7 @@ NOTHING_SHARED = Construction(
         Condition("episode-length", ">=", 2),
     ),
     (
-        "A draw is shared as soon as two policies play one action in one state, even the last.",
+        "A sample is shared as soon as two policies play one action in one state, even the last.",
         "Give each policy a room.",
     ),
     lambda: strangers(3),
@@ -143,7 +142,7 @@ FOUR_POLICIES = Construction(
         Condition("episode-length", ">=", 3),
     ),
     (
-        "Three layers cost three draws at the least. That leaves under two to spare.",
+        "Three layers cost three samples at the least. That leaves under two to spare.",
         "Let the policies differ only in a state that is seldom reached.",
     ),
     lambda: near_twins(4, 0.2),
@@ -163,7 +162,7 @@ STARVE_THE_MIXTURE = Construction(
     ),
     _loner_and_crowd,
     "The loner gets one episode in {policies} from the mixture. The others differ only in a rare state, so a "
-    "coupled round, which always serves the loner, costs just $D = {disagreement}$. Steps × squared error is "
+    "coupled round, which always serves the loner, costs just $D = {disagreement}$. Samples × squared error is "
     "{mixture-error} for the mixture and {coupled-error} for coupling.",
 )
 OUT_OF_STEP = Construction(
@@ -178,7 +177,7 @@ OUT_OF_STEP = Construction(
     ),
     lambda: _three_roads("up up down", "down down up"),
     "The two always choose differently, so they always end apart and $D = {disagreement}$. Yet their "
-    "values, which are their chances of the hill, are {best-value} and {worst-value}. So nearly every draw "
+    "values, which are their chances of the hill, are {best-value} and {worst-value}. So nearly every sample "
     "in the last layer could serve both, and $\\Sigma_{{\\max}} = {max-occupancy-sum}$.",
     _three_roads("up up down", "up down down"),
     ("mdp",),
@@ -187,7 +186,7 @@ ROUND_ROBIN_WINS = Construction(
     "round-robin-wins",
     "Make round-robin beat coupling",
     "lemma-8",
-    "With four deterministic policies or fewer, make coupling need at least 1.5 times the steps of "
+    "With four deterministic policies or fewer, make coupling need at least 1.5 times the samples of "
     "round-robin for the same accuracy.",
     (Condition("coupled-steps", ">=", 1.5, "round-robin-steps"), Condition("policies", "<=", 4), _NO_COINS),
     (
@@ -195,9 +194,9 @@ ROUND_ROBIN_WINS = Construction(
         "Coupling is at its worst if the policies take steps of their own on the way there.",
     ),
     _own_ways_to_one_wheel,
-    "All the luck is in the wheel. Round-robin gets a spin for every {layers} steps, and each spin serves "
+    "All the luck is in the wheel. Round-robin gets a spin for every {layers} samples, and each spin serves "
     "all policies. Coupling gets one for every $D = {disagreement}$. So they need {round-robin-steps} and "
-    "{coupled-steps} steps.",
+    "{coupled-steps} samples.",
 )
 TWICE_THE_BOUND = Construction(
     "twice-the-bound",

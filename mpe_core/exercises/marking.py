@@ -1,5 +1,6 @@
 """Checks a drawing against a goal, and a typed number against the right one."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -7,7 +8,8 @@ from typing import NamedTuple
 
 from mpe_core import limits
 from mpe_core.errors import InputError
-from mpe_core.exercises.assignment import ConstructionGoal, Goal, NumberGoal, fingerprint
+from mpe_core.exercises.assignment import fingerprint
+from mpe_core.exercises.question import ConstructionGoal, Goal, NumberGoal
 from mpe_core.exercises.conditions import SURE
 from mpe_core.scenario.checks import problems
 from mpe_core.scenario.document import Scenario
@@ -19,7 +21,15 @@ MOST_POLICY_OUTCOMES = 500_000
 # Three significant digits are always within this share of a number.
 TOLERANCE = 0.005
 CLOSE = 0.04
-_LOCKED = {"mdp": "The MDP: as handed out", "policies": "The policies: as handed out"}
+_LOCKED = {
+    "mdp": ("The MDP: as handed out", ""),
+    "policies": ("The policies: as handed out", "So are the names of the states where they choose."),
+    "choices": (
+        "The policies: as handed out",
+        "You may rename and add states and actions, but keep every choice in which the policies differ.",
+    ),
+}
+_GROUPED = re.compile(r"[+−-]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d+)?")
 
 
 class Check(NamedTuple):
@@ -63,7 +73,7 @@ def unchecked(goal: ConstructionGoal) -> tuple[Check, ...]:
     """What the goal asks for."""
     return (
         *(Check(condition.sentence, condition.gloss) for condition in goal.conditions),
-        *(Check(_LOCKED[part]) for part in goal.locked),
+        *(Check(*_LOCKED[part]) for part in goal.locked),
     )
 
 
@@ -83,8 +93,11 @@ def _unchanged(scenario: Scenario, goal: Goal) -> list[bool]:
 
 
 class Mark(NamedTuple):
+    """`slip` says whether the comment explains a known mistake, which makes it a hint."""
+
     right: bool
     comment: str
+    slip: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,16 +111,27 @@ class Key:
 
     def mark(self, typed: str) -> Mark:
         """Raises `InputError` if no number was typed."""
-        number = parse_number(typed)
+        number = self._read(typed.strip())
         if number == self.value if self.whole else _near(number, self.value, TOLERANCE, self.slack):
             return Mark(True, "Right.")
         for comment, slip in self.slips.items():
             if _near(number, slip, TOLERANCE):
-                return Mark(False, comment)
+                return Mark(False, comment, slip=True)
         if _near(number, self.value, CLOSE):
-            wanted = "It is a whole number: round up" if self.whole else "Give three significant digits"
-            return Mark(False, f"Close. {wanted}, and round only at the end.")
-        return Mark(False, "Not yet. Try again, or take a hint.")
+            if not self.whole:
+                return Mark(False, "Close. Give three significant digits, and round only at the end.")
+            if number < self.value:
+                return Mark(False, "Close, but too few. Round up to a whole number, and only at the end.")
+            return Mark(False, "Close, but fewer will do. Keep more digits until you round.")
+        return Mark(False, "Not yet.")
+
+    def _read(self, typed: str) -> float:
+        """The comma of 15,000 may group digits or be a decimal mark. The answer's size says which."""
+        if not _GROUPED.fullmatch(typed):
+            return parse_number(typed)
+        if re.fullmatch(r"\S?\d+,\d+", typed) and abs(self.value) < abs(parse_number(typed[:-4])) * 30:
+            return parse_number(typed.replace(",", "."))
+        return parse_number(re.sub(r"[,\s]", "", typed))
 
 
 def _near(number: float, target: float, share: float, slack: float = 0.0) -> bool:

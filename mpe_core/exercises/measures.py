@@ -16,7 +16,7 @@ from mpe_core.truth import Truth
 
 # Differences below this share of a quantity are rounding.
 ROUNDING = 1e-9
-# The steps that a method needs are those for a half-width of this share of the range.
+# The samples that a method needs are those for a half-width of this share of the range.
 ACCURACY = 0.01
 DELTA = 0.05
 VALUE_OF = "value:"
@@ -70,9 +70,9 @@ def _error(method: str, label: str, follows_d: bool = False) -> Measure:
         return squared_error_rate(truth, method).max() if return_range(truth) else 0.0
 
     gloss = (
-        "Squared error × steps settles as the steps grow, and less is better. The worst-served policy counts."
+        "Squared error × samples settles as the samples grow. Less is better, and the worst policy counts."
     )
-    return Measure(f"{method}-error", f"{label}’s squared error × steps", worst, gloss, follows_d)
+    return Measure(f"{method}-error", f"{label}’s squared error × samples", worst, gloss, follows_d)
 
 
 def _steps(method: str, interval: str, label: str, follows_d: bool = False) -> Measure:
@@ -84,7 +84,7 @@ def _steps(method: str, interval: str, label: str, follows_d: bool = False) -> M
         f"The least budget that narrows a method’s default intervals to ±{ACCURACY:.0%} of the range of "
         f"returns, at δ = {DELTA}."
     )
-    return Measure(f"{method}-steps", f"the steps that {label} needs", needed, gloss, follows_d)
+    return Measure(f"{method}-steps", f"the samples that {label} needs", needed, gloss, follows_d)
 
 
 MEASURES = {
@@ -94,7 +94,7 @@ MEASURES = {
             "disagreement",
             "the disagreement D",
             lambda truth: truth.disagreement.total,
-            "The mean number of draws in a coupled round, where policies at one state and action share one.",
+            "The mean number of samples in a coupled round. Policies at one state and action share one.",
             follows_d=True,
         ),
         Measure(
@@ -107,7 +107,7 @@ MEASURES = {
             "separate-steps",
             "the cost of separate episodes",
             lambda truth: truth.independent_cost,
-            "The mean steps in one episode of each policy: K × H if none ends early.",
+            "The mean samples in one episode of each policy: K × H if none ends early.",
         ),
         Measure("policies", "the number of policies", lambda truth: truth.drawing.n_policies),
         Measure(
@@ -131,7 +131,7 @@ MEASURES = {
             "value-gap",
             "the gap between the closest two values",
             _value_gap,
-            "As a share of the widest range of a policy’s returns. Equal policies have a gap of 0.",
+            "As a share of the widest range of a policy’s returns. Values that are too close fail this.",
         ),
         Measure(
             "return-spread",

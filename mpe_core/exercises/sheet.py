@@ -1,7 +1,6 @@
-"""The homework sheet, in the order of the lessons."""
+"""The sheet of exercises, in the order of the lessons."""
 
 from mpe_core.exercises import calculations, constructions
-from mpe_core.exercises.assignment import Assignment
 from mpe_core.exercises.calculations import Calculation
 from mpe_core.exercises.constructions import Construction
 
@@ -25,10 +24,3 @@ _IN_ORDER: tuple[Calculation | Construction, ...] = (
     calculations.PRINTED_BOUND,
 )
 SHEET = {exercise.name: exercise for exercise in _IN_ORDER}
-
-
-def construction_for(assignment: Assignment | None) -> Construction | None:
-    """The exercise of the sheet that sets exactly this assignment."""
-    return next(
-        (one for one in _IN_ORDER if isinstance(one, Construction) and one.assignment == assignment), None
-    )
