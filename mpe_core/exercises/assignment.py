@@ -39,10 +39,13 @@ class Item(msgspec.Struct, frozen=True, dict=True, omit_defaults=True):
 
     @classmethod
     def of(cls, scenario: Scenario, points: float = 1) -> "Item":
-        """A question of one's own. Rewording a checked question keeps its name, and so the answers to it."""
+        return cls(cls.name_of(scenario), points, msgspec.json.decode(scenario.to_json()))
+
+    @staticmethod
+    def name_of(scenario: Scenario) -> str:
+        """Rewording a checked question keeps its name, and so the answers to it."""
         asked = scenario.exercise.get("goal") or scenario.exercise.get("question")
-        name = f"own-{_digest([scenario.subject_digest, asked])[:8]}"
-        return cls(name, points, msgspec.json.decode(scenario.to_json()))
+        return f"own-{_digest([scenario.subject_digest, asked])[:8]}"
 
     @cached_property
     def own(self) -> tuple[Scenario, Question]:
@@ -58,10 +61,10 @@ class File(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind"):
 
     format: int = FORMAT
 
-    def to_json(self) -> bytes:
+    def to_json(self) -> str:
         data = msgspec.json.encode(self) + b"\n"
         limits.require("bytes in the file", len(data), FILE_BYTES)
-        return data
+        return data.decode()
 
 
 class Assignment(File, frozen=True, tag="assignment"):
@@ -92,7 +95,7 @@ class Assignment(File, frozen=True, tag="assignment"):
 
         items = tuple(stripped(item) if item.scenario else item for item in self.questions)
         public = msgspec.structs.replace(self, questions=items)
-        limits.require("bytes in the assignment", len(public.to_json()), ASSIGNMENT_BYTES)
+        limits.require("bytes in the assignment", len(public.to_json().encode()), ASSIGNMENT_BYTES)
         return public
 
 

@@ -35,7 +35,7 @@ def files_at(paths: Iterable[Path]) -> list[tuple[str, Opener]]:
         file
         for path in paths
         for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if file == path or (file.is_file() and not _hidden(file.relative_to(path).as_posix()))
+        if file == path or (file.is_file() and not hidden(file.relative_to(path).as_posix()))
     ]
     limits.require("files", len(found), MOST_FILES)
     return [(str(file).encode(errors="replace").decode(), partial(file.open, "rb")) for file in dict.fromkeys(found)]
@@ -57,7 +57,7 @@ def unpacked(files: Iterable[tuple[str, Opener]]) -> Iterator[Upload]:
 
 
 def _members(name: str, archive: zipfile.ZipFile) -> Iterator[Upload]:
-    members = [one for one in archive.infolist() if not (one.is_dir() or _hidden(one.filename))]
+    members = [one for one in archive.infolist() if not (one.is_dir() or hidden(one.filename))]
     limits.require("files in the zip", len(members), MOST_FILES)
     # A member is never read past its stated size, nor past the limit for one file.
     sizes = (min(member.file_size, FILE_BYTES) for member in members)
@@ -83,6 +83,6 @@ def _read(name: str, opener: Opener) -> Upload:
     return Upload(name, data)
 
 
-def _hidden(path: str) -> bool:
+def hidden(path: str) -> bool:
     """Whether it is a file that an operating system adds by itself, such as .DS_Store."""
     return any(part.startswith(".") and part != ".." for part in PurePosixPath(path).parts)

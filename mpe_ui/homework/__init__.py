@@ -1,1 +1,1 @@
-"""The pages for exercises and for the counterexample finder."""
+"""The sheet of exercises, homework with marks, and the finder's results."""

@@ -5,19 +5,9 @@ from typing import Any
 import streamlit as st
 
 from mpe_core.errors import InputError
-from mpe_core.exercises.assignment import (
-    MOST_CHARACTERS,
-    MOST_CONDITIONS,
-    TEXTS,
-    Assignment,
-    ConstructionGoal,
-    Goal,
-    NumberGoal,
-    Part,
-    assignment_of,
-    attach,
-    detach,
-    locks,
+from mpe_core.exercises.assignment import locks
+from mpe_core.exercises.question import (
+    MOST_CHARACTERS, MOST_CONDITIONS, TEXTS, ConstructionGoal, Goal, NumberGoal, Part, Question, attach, detach, question_of,
 )
 from mpe_core.exercises.conditions import NO_SHORTCUTS, RELATIONS, Condition
 from mpe_core.exercises.marking import check_construction, key_of
@@ -26,13 +16,12 @@ from mpe_core.lab.numerals import numeral
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import parse_number
 from mpe_ui import text
-from mpe_ui.homework import parts
-from mpe_ui.homework.banner import HANDED_OUT
+from mpe_ui.homework import parts, progress, setting
 from mpe_ui.shell import sharing
 from mpe_ui.state import session
 
 DRAWING, NUMBER, WORDS = "a drawing", "a number", "words, unchecked"
-LOCKS: dict[str, tuple[Part, ...]] = {"anything": (), "the policies": ("mdp",), "the MDP": ("policies",)}
+LOCKS: dict[str, tuple[Part, ...]] = {"anything": (), "the policies": ("mdp",), "the MDP": ("choices",)}
 MOST_ROWS = MOST_CONDITIONS - len(NO_SHORTCUTS)
 _FIRST_ROW = Condition("disagreement", "<", 4)
 _PLAIN_NUMBER = ""
@@ -40,13 +29,14 @@ _PLAIN_NUMBER = ""
 
 def show_authoring() -> None:
     scenario = session.current()
-    stored = assignment_of(scenario)
+    stored = question_of(scenario)
     if st.session_state.get("own-loaded", ()) != stored:
         _load(stored)
     form, outcome = st.columns((6, 5), gap="large")
     with form:
         st.text_area(
-            "Your question, about the scenario that is open", max_chars=MOST_CHARACTERS, **_kept("question")
+            "Your question, about the scenario that is open", max_chars=MOST_CHARACTERS,
+ placeholder="Formulas go between dollar signs, as in $D \\le 2\\Sigma_{\\max}$.", **_kept("text")
         )
         kind = st.radio("Students answer with", (DRAWING, NUMBER, WORDS), horizontal=True, **_kept("kind"))
         if kind == DRAWING:
@@ -56,18 +46,19 @@ def show_authoring() -> None:
         with st.expander("A hint and a worked answer"):
             st.text_area("Hint", max_chars=MOST_CHARACTERS, **_kept("hint"))
             st.text_area(
-                "Worked answer, which students can open", max_chars=MOST_CHARACTERS, **_kept("answer")
+                "Worked answer", max_chars=MOST_CHARACTERS, **_kept("answer")
             )
     with outcome:
         if stored and stored.fault:
             st.warning(text.markdown(stored.fault))
         try:
             draft = _draft(scenario)
+            st.markdown(parts.lecturers_text(draft.text, formulas=True))
             _preview(scenario, draft.goal)
         except InputError as error:
             st.warning(text.markdown(str(error)))
         else:
-            _hand_out(attached=draft == stored)
+            _hand_out(attached=draft == stored and progress.attempt_at(scenario) is None)
         if stored:
             st.button("Take the question off", on_click=lambda: session.commit(detach(session.current())))
 
@@ -81,14 +72,14 @@ def _typed(name: str) -> Any:
     return st.session_state[f"own-{name}"]
 
 
-def _load(stored: Assignment | None) -> None:
-    """Fill the form from the scenario's own assignment."""
-    shown = stored or Assignment("", ConstructionGoal((_FIRST_ROW, *NO_SHORTCUTS)))
+def _load(stored: Question | None) -> None:
+    """Fill the form from the scenario's own question."""
+    shown = stored or Question("", ConstructionGoal((_FIRST_ROW, *NO_SHORTCUTS)))
     goal = shown.goal
     conditions = goal.conditions if isinstance(goal, ConstructionGoal) else (_FIRST_ROW, *NO_SHORTCUTS)
     guarded = conditions[1:][-len(NO_SHORTCUTS) :] == NO_SHORTCUTS
     rows = conditions[: -len(NO_SHORTCUTS)] if guarded else conditions
-    locked = tuple(goal.locked) if goal else ()
+    locked = tuple("choices" if part == "policies" else part for part in goal.locked) if goal else ()
     fields = {name: getattr(shown, name) for name in TEXTS} | {
         "loaded": stored,
         "kind": WORDS if goal is None else NUMBER if isinstance(goal, NumberGoal) else DRAWING,
@@ -159,18 +150,18 @@ def _condition_fields(scenario: Scenario) -> None:
             type="tertiary",
             disabled=rows == 1,
         )
-    st.checkbox("Rule out shortcuts: equal policies and sure returns", **_kept("guarded"))
+    st.checkbox("Rule out shortcuts: equal policies and sure returns", help="Policies whose values are close, or even equal, still pass.", **_kept("guarded"))
     st.radio("Students may change", LOCKS, horizontal=True, **_kept("free"))
 
 
-def _draft(scenario: Scenario) -> Assignment:
+def _draft(scenario: Scenario) -> Question:
     goal: Goal | None = None
     if _typed("kind") == NUMBER:
         goal = NumberGoal(_typed("asked"), locked=locks(scenario, "mdp", "policies"))
     elif _typed("kind") == DRAWING:
         conditions = (*map(_condition, range(_typed("rows"))), *(NO_SHORTCUTS if _typed("guarded") else ()))
         goal = ConstructionGoal(conditions, locked=locks(scenario, *LOCKS[_typed("free")]))
-    return Assignment(goal=goal, **{name: _typed(name).strip() for name in TEXTS})
+    return Question(goal=goal, formulas=True, **{name: _typed(name).strip() for name in TEXTS})
 
 
 def _condition(row: int) -> Condition:
@@ -198,18 +189,23 @@ def _preview(scenario: Scenario, goal: Goal | None) -> None:
 
 def _hand_out(attached: bool) -> None:
     """The link is shown only while it holds what the form says."""
-    if attached:
-        st.markdown("**Hand out this link.** It holds the scenario and opens on the question.")
-        sharing.show_link("lessons", {"lesson": "exercises", "exercise": HANDED_OUT}, "handout")
-        return
-    st.button("Attach and make the link", type="primary", icon=":material/link:", on_click=_attach)
+    with st.container(horizontal=True):
+        st.button("Add to the homework", type="primary", icon=":material/add:", on_click=_attach, args=(True,))
+        if not attached:
+            st.button("Attach and make the link", icon=":material/link:", on_click=_attach, args=(False,))
     if refusal := st.session_state.pop("own-refusal", None):
         st.warning(text.markdown(refusal))
+    if attached:
+        st.markdown("**A link to this question alone.** It holds the scenario, and collects no marks.")
+        sharing.show_link("lessons", {"lesson": "exercises", "exercise": parts.HANDED_OUT}, "handout")
 
 
-def _attach() -> None:
-    scenario = session.current()
+def _attach(to_homework: bool) -> None:
     try:
-        session.commit(attach(scenario, _draft(scenario)))
+        scenario = attach(session.current(), _draft(session.current()))
+        if to_homework:
+            setting.add_own(scenario)
+            st.query_params["exercise"] = parts.SETTING
+        session.commit(scenario)
     except InputError as error:
         st.session_state["own-refusal"] = str(error)

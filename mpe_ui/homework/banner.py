@@ -4,30 +4,33 @@ from html import escape
 
 import streamlit as st
 
-from mpe_core.exercises.assignment import ConstructionGoal, assignment_of, detach
-from mpe_core.exercises.sheet import construction_for
-from mpe_ui.homework import parts, progress
+from mpe_core.errors import InputError
+from mpe_core.exercises.marking import check_construction
+from mpe_core.exercises.question import ConstructionGoal, detach, question_of
+from mpe_ui.homework import parts, progress, student
+from mpe_ui.server import navigation
+from mpe_ui.shell import notice, opening
 from mpe_ui.state import session
-
-HANDED_OUT = "handed-out"
 
 
 def show_banner(page: str) -> None:
+    _take_opened_file()
+    if progress.follow_edits():
+        st.rerun()
     # The slot is there with or without a question, so that what follows is not mounted anew.
     slot = st.empty()
     scenario = session.current()
-    assignment = assignment_of(scenario)
-    if assignment is None or page == "lessons":
+    question = question_of(scenario)
+    if question is None or page == "lessons":
         return
-    report = None
-    if isinstance(assignment.goal, ConstructionGoal):
-        report = progress.check_and_note(scenario, assignment.goal)
-    status = escape(assignment.fault) or (report and parts.verdict(report))
-    exercise = construction_for(assignment)
+    report = check_construction(scenario, question.goal) if isinstance(question.goal, ConstructionGoal) else None
+    status = escape(question.fault) or (report and parts.verdict(report))
     parts.dress()
     with slot.container(key="exercise-banner", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        line = f'<p role="status">{status}</p>' if status else ""
-        st.html(f'<div class="mpe-banner"><p><b>Exercise.</b> {escape(assignment.question)}</p>{line}</div>')
+        with st.container(key="exercise-asked", gap=None):
+            st.markdown(f"**Exercise.** {parts.lecturers_text(question.text, question.formulas)}")
+            if status:
+                st.html(f'<div class="mpe-banner"><p role="status">{status}</p></div>')
         with st.popover("Details", type="tertiary", key="exercise-details"), st.container(width=440):
             if report:
                 parts.show_report(report)
@@ -35,5 +38,25 @@ def show_banner(page: str) -> None:
             st.button(
                 "Put the question away", help=hint, on_click=lambda: session.commit(detach(session.current()))
             )
-        label = "Hints and answer" if report else "Go to the question"
-        parts.link_to_exercise(exercise.name if exercise else HANDED_OUT, label)
+        match progress.attempt_at(scenario):
+            case (progress.PRACTICE, task):
+                parts.link_to_exercise({"exercise": task}, "Hints and answer")
+            case (_, task):
+                parts.link_to_exercise({"exercise": parts.HOMEWORK, "question": task}, "Back to the homework")
+            case _:
+                parts.link_to_exercise({"exercise": parts.HANDED_OUT}, "Go to the question")
+
+
+def _take_opened_file() -> None:
+    """An assignment or a submission opens on the homework, wherever its link or file was given."""
+    data = st.session_state.get(opening.HOMEWORK_FILE)
+    if data is None:
+        return
+    try:
+        student.take_file(data)
+    except InputError as error:
+        notice.post("Could not open the homework. Your work is unchanged.", str(error))
+        del st.session_state[opening.HOMEWORK_FILE]
+        st.rerun()
+    del st.session_state[opening.HOMEWORK_FILE]
+    st.switch_page(navigation.script("lessons"), query_params={"lesson": "exercises", "exercise": parts.HOMEWORK})

@@ -1,36 +1,88 @@
-"""Pieces that the sheet, a handed-out question and the banner share."""
+"""Pieces that the views of the Exercises page, the banner and the finder share."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby, islice
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mpe_core.errors import InputError
-from mpe_core.exercises.marking import Check, Key, Report
+from mpe_core.exercises.marking import Check, Report
+from mpe_core.exercises.tasks import Task
 from mpe_core.scenario.document import Choice, Scenario
 from mpe_ui import text, web
 from mpe_ui.charts.rows import shortened
 from mpe_ui.server import navigation
+from mpe_ui.shell import leaving
 from mpe_ui.shell.graph_view import show_graph
 from mpe_ui.state import session
 
+# What `exercise` may be in an address, beside the name of one on the sheet.
+HANDED_OUT, HOMEWORK, OWN, SETTING, GRADING = "handed-out", "homework", "set-your-own", "set-homework", "grade"
 MOST_ROWS = 32
 MOST_COLUMNS = 12
+# As in Pandoc, a formula starts and ends with no space inside its dollar signs, and no digit follows it.
+# So "$5 or $10" is money.
+_FORMULA = re.compile(r"(?<![\\$])(\$\$[^$]+\$\$|\$(?!\s)[^$\n]+(?<![\s\\])\$(?!\d))")
 
 
 def dress() -> None:
     st.html(f"<style>{web.styles('homework/exercise.css')}</style>")
 
 
-def show_plain(words: str) -> None:
-    """A lecturer's text, exactly as typed."""
-    st.html(f'<p class="mpe-plain">{escape(words)}</p>')
+def lecturers_text(words: str, formulas: bool) -> str:
+    """Markdown that shows the words as typed, and with `formulas` what is between dollar signs as LaTeX."""
+    if not formulas:
+        return text.markdown(words)
+    pieces = _FORMULA.split(words)
+    # The word joiners keep the spaces beside a formula, and keep two formulas apart.
+    pieces[::2] = [text.markdown(f"\u2060{piece}\u2060".replace("\\$", "$")) for piece in pieces[::2]]
+    for place in range(1, len(pieces), 2):
+        style = "\\displaystyle " * pieces[place].startswith("$$")
+        pieces[place] = f"${style}{' '.join(pieces[place].strip('$').split())} $"
+    return "".join(pieces).strip("\u2060")
 
 
-def link_to_exercise(name: str, label: str) -> None:
-    query = {"lesson": "exercises", "exercise": name}
-    st.page_link(navigation.script("lessons"), label=label, query_params=query)
+def markdown(task: Task, words: str) -> str:
+    """One of a task's texts."""
+    return lecturers_text(words, task.own.formulas) if task.own else words
+
+
+def points(count: float) -> str:
+    return f"{count:g} point{'s' * (count != 1)}"
+
+
+def link_to_exercise(query: Mapping[str, str], label: str, icon: str | None = None) -> None:
+    st.page_link(navigation.script("lessons"), label=label, icon=icon, query_params={"lesson": "exercises", **query})
+
+
+def chooser(label: str, titles: Mapping[str, str], parameter: str, name: str) -> None:
+    """A menu of tasks, with buttons to the neighbours. The choice is a parameter of the address."""
+
+    def go(to: str) -> None:
+        st.query_params.pop("show", None)
+        st.query_params[parameter] = to
+
+    names = list(titles)
+    place = names.index(name)
+    labels = {f"{number}. {title}": one for number, (one, title) in enumerate(titles.items(), 1)}
+    st.session_state["exercise-chosen"] = list(labels)[place]
+    st.selectbox(
+        label, labels, key="exercise-chosen", on_change=lambda: go(labels[st.session_state["exercise-chosen"]])
+    )
+    for word, icon, to in (("Previous", "arrow_back", place - 1), ("Next", "arrow_forward", place + 1)):
+        # A slide has these buttons at its foot.
+        if parameter != "exercise" or not session.projector():
+            there, possible = names[to % len(names)], to in range(len(names))
+            st.button(word, icon=f":material/{icon}:", on_click=go, args=(there,), disabled=not possible)
+
+
+def task_columns(task: Task) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Shows the question. Returns the place for the reply under it, and for the picture beside it."""
+    words, picture = st.container(key="exercise-task").columns((5, 6), gap="large")
+    words.container(key="exercise-question").markdown(markdown(task, task.text))
+    return words.container(key="exercise-reply"), picture
 
 
 def verdict(report: Report) -> str:
@@ -68,37 +120,9 @@ def show_report(report: Report) -> None:
     show_checks(report.checks)
 
 
-def ask_number(key: Key, place: str) -> bool:
-    """A field for the answer, and what is to be said of it. Returns whether it is right."""
-    with st.form(f"form-{place}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = st.text_input(
-            "Your answer",
-            key=f"answer-{place}",
-            placeholder="a whole number" if key.whole else "like 0.125 or 1/8",
-            max_chars=60,
-            width=200,
-            autocomplete="off",
-            persist_state="session",
-        )
-        st.form_submit_button("Check", type="primary")
-    slot = st.empty()
-    if not typed.strip():
-        return False
-    try:
-        mark = key.mark(typed)
-    except InputError as error:
-        slot.warning(text.markdown(str(error)))
-        return False
-    if mark.right:
-        slot.success(mark.comment, icon=":material/check_circle:")
-    else:
-        slot.warning(mark.comment)
-    return mark.right
-
-
 def show_scenario(scenario: Scenario, place: str) -> None:
     """The graph, and what each policy does wherever there is a choice."""
-    show_graph(scenario, key=f"graph-{place}", height="clamp(17rem, min(44vh, 75vw), 34rem)")
+    show_graph(scenario, key=f"graph-{place}", height="var(--exercise-picture)")
     deciding = [state for _, state, actions in scenario.states() if len(actions) > 1]
     states = deciding[:MOST_COLUMNS]
     if not states or not scenario.policies:
@@ -108,18 +132,25 @@ def show_scenario(scenario: Scenario, place: str) -> None:
     for cells, group in islice(groupby(plans, key=lambda plan: plan[1]), MOST_ROWS + 1):
         names = [shortened(name) for name, _ in group]
         heading = ", ".join(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
-        rows.append(f'<tr><th scope="row">{escape(heading)}</th>{_cells("td", cells)}</tr>')
-    head = _cells("th", ["policy", *(f"at {shortened(state)}" for state in states)])
-    st.html(
-        '<div class="mpe-policies" tabindex="0" role="group" aria-label="The policies">'
-        f"<table><tr>{head}</tr>{''.join(rows[:MOST_ROWS])}</table></div>"
-    )
+        rows.append([heading, *cells])
+    show_table("The policies", ["policy", *(f"at {shortened(state)}" for state in states)], rows[:MOST_ROWS])
     if len(rows) > MOST_ROWS or len(deciding) > MOST_COLUMNS:
         st.caption("The table is cut short. The Policies page has all of it.")
 
 
-def _cells(tag: str, contents: Sequence[str]) -> str:
-    return "".join(f"<{tag}>{escape(content)}</{tag}>" for content in contents)
+def show_table(
+    label: str, header: Sequence[str], rows: Iterable[Sequence[str | float]], *, wrap: bool = False
+) -> None:
+    """Each row is headed by its first cell. `label` is for screen readers."""
+
+    def cells(tag: str, contents: Sequence[str | float]) -> str:
+        return "".join(f"<{tag}>{escape(str(content))}</{tag.split()[0]}>" for content in contents)
+
+    body = "".join("<tr>" + cells('th scope="row"', row[:1]) + cells("td", row[1:]) + "</tr>" for row in rows)
+    st.html(
+        f'<div class="mpe-table{" wrapped" * wrap}" tabindex="0" role="group" aria-label="{label}">'
+        f"<table><tr>{cells('th', header)}</tr>{body}</table></div>"
+    )
 
 
 def _choice(choice: Choice | None) -> str:
@@ -133,5 +164,8 @@ def open_button(
 ) -> None:
     """Opens a scenario on a page. Undo brings back the one before."""
     if st.button(label, key, icon=":material/edit:", type="primary" if primary else "secondary"):
-        session.open_scenario(scenario)
-        st.switch_page(navigation.script(page))
+        leaving.open_on(page, scenario)
+
+
+def download_button(label: str, contents: str, name: str) -> None:
+    st.download_button(label, contents, name, on_click="ignore", icon=":material/download:", type="primary")

@@ -1,0 +1,84 @@
+"""Grading on a page: what `mpe-lab grade` does, with a view of the common slips."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from html import escape
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from mpe_core import limits
+from mpe_core.errors import InputError
+from mpe_core.exercises import uploads
+from mpe_core.exercises.assignment import Assignment, read_file
+from mpe_core.exercises.grading import Gradebook, Summary, grade
+from mpe_core.lab.numerals import counted, numeral
+from mpe_ui import text
+from mpe_ui.homework import parts, setting
+from mpe_ui.shell import sharing
+from mpe_ui.state import session
+
+MOST_SLIPS = 4
+
+
+def show_grading() -> None:
+    left, right = st.columns(2, gap="large")
+    given = left.file_uploader("The assignment’s file", key="grade-assignment")
+    assignment = setting.draft()
+    if assignment.questions and not given:
+        left.caption(f"With no file, the list under **Set homework** is used: {text.markdown(assignment.title)}.")
+    label, whole = "The students’ files, or the zip from your course system", st.session_state.get("grade-folder")
+    files = right.file_uploader(label, accept_multiple_files="directory" if whole else True)
+    right.toggle("Choose a whole folder", key="grade-folder")
+    try:
+        if given:
+            assignment = read_file(given.getvalue(), Assignment)
+        if files and not (given or assignment.questions):
+            st.info("Now give the assignment’s file.")
+        elif files:
+            key = assignment.to_json(), tuple(file.file_id for file in files)
+            bar = st.empty()
+            book = session.kept("marks", key, lambda: grade(assignment, _counted(files, bar)))
+            bar.empty()
+            _show(book)
+    except InputError as error:
+        st.warning(text.markdown(str(error)))
+
+
+def _counted(files: list[UploadedFile], bar: DeltaGenerator) -> Iterator[uploads.Upload]:
+    limits.require("files", len(files), uploads.MOST_FILES)
+    openers = ((file.name, partial(io.BytesIO, file.getvalue())) for file in files if not uploads.hidden(file.name))
+    for count, upload in enumerate(uploads.unpacked(openers)):
+        if count % 20 == 0:
+            bar.caption(f"Marking… {counted(count, 'file')} so far.")
+        yield upload
+
+
+def _show(book: Gradebook) -> None:
+    told = f"**Marked {counted(len(book.rows), 'student')}.**"
+    if book.rows:
+        mean = sum(row.total for row in book.rows) / len(book.rows)
+        told += f" The mean is {numeral(mean)} of {parts.points(book.out_of)}."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(told, width="content")
+        if book.rows:
+            name = sharing.file_name(f"{book.assignment.title} marks").removesuffix(".json")
+            parts.download_button("Save the marks (CSV)", "\ufeff" + book.to_csv(), f"{name}.csv")
+    if book.left_out:
+        st.warning(f"Left out: {counted(len(book.left_out), 'file')}.")
+        parts.show_table("Files left out", ("file", "cause"), book.left_out, wrap=True)
+    if book.rows:
+        st.subheader("Questions and common slips")
+        st.html(f'<ul class="mpe-summaries">{"".join(map(_summary, book.summaries()))}</ul>')
+        st.caption("A slip counts each student who made it in any try, even if they then put it right.")
+        st.subheader("Marks")
+        parts.show_table("Marks", *book.table())
+
+
+def _summary(question: Summary) -> str:
+    share = 100 * question.right / (question.answered + question.blank)
+    bar = f'<span class="mpe-share"><i style="width:{share:.1f}%"></i></span>' if question.checked else "<span></span>"
+    slips = "".join(f"<small>{count} × {escape(slip)}</small>" for slip, count in question.slips[:MOST_SLIPS])
+    return f"<li><b>{escape(question.title)}</b>{bar}<span>{question.outcome}{slips}</span></li>"
