@@ -7,12 +7,12 @@ from mpe_ui import text, web
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents, lecture
 from mpe_ui.lessons.frame.parts import Workshop
-from mpe_ui.shell import frame
+from mpe_ui.shell import frame, leaving
 from mpe_ui.state import session
 
 frame.begin()
 st.html(f"<style>{web.styles('lessons/lesson.css')}</style>")
-beats.return_from_editor()
+leaving.restore_address()
 name = st.query_params.get("lesson", "")
 lesson = lessons().get(name)
 contents.start_at_top(name)
@@ -23,12 +23,12 @@ if lesson is None:
     contents.show_cards()
     if session.projector():
         lecture.take_keys()
+elif session.projector() and lecture.on_route():
+    lecture.show()
 elif isinstance(lesson, Workshop):
     contents.show_title(name)
     lesson.show()
     contents.show_neighbours(name)
-elif session.projector():
-    lecture.show()
 else:
     with beats.fresh_container("essay", name):
         contents.show_title(name)

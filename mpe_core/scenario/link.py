@@ -7,6 +7,7 @@ import base64
 import binascii
 import re
 import zlib
+from typing import Protocol
 from urllib.parse import unquote
 
 from mpe_core import limits
@@ -23,8 +24,12 @@ _CUT_OFF = "This link is cut off. Copy the whole link, or ask for the scenario a
 _DAMAGED = "This link is damaged. Copy it again, or ask for the scenario as a file."
 
 
-def pack(scenario: Scenario) -> str:
-    """The code of a scenario, finished or not."""
+class Document(Protocol):
+    def to_json(self) -> str: ...
+
+
+def pack(scenario: Document) -> str:
+    """The code of a scenario, finished or not, or of an assignment."""
     file = scenario.to_json().encode()
     limits.require("bytes in the scenario", len(file), limits.FILE_BYTES)
     return f"{VERSION}." + base64.urlsafe_b64encode(zlib.compress(file)).decode().rstrip("=")

@@ -21,6 +21,14 @@ LARGE = 5_000_000
 _one_at_a_time = Lock()
 
 
+class HomeworkFileError(InputError):
+    """The file is an assignment or a submission. The app opens `data` as homework."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__("This is homework, and not a scenario. Open it in the app, or use mpe-lab grade.")
+        self.data = data
+
+
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     format: float
     layers: list[dict[str, Any]]
@@ -107,6 +115,8 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _check_format(raw: Any) -> None:
     if not isinstance(raw, dict):
         raise InputError('A scenario file is one JSON object, with "format", "layers" and "policies".')
+    if raw.get("kind") in ("assignment", "submission"):
+        raise HomeworkFileError(msgspec.json.encode(raw))
     if "format" not in raw:
         raise InputError(f'This is not a scenario file, or it lacks the line "format": {FORMAT}.')
     version = raw["format"]

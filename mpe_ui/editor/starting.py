@@ -6,8 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from mpe_core.examples import EXAMPLES, build_example
-from mpe_core.exercises.assignment import assignment_of
-from mpe_core.exercises.sheet import construction_for
+from mpe_core.exercises.question import question_of
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits import blank
 from mpe_ui.shell import opening
@@ -64,11 +63,10 @@ def _open_random() -> None:
 def _open(make: Callable[[], Scenario]) -> None:
     """A student who starts afresh keeps the exercise, and the title by which Open lists it."""
     before = session.current()
-    exercise = construction_for(assignment_of(before))
 
     def afresh() -> Scenario:
         made = make()
-        return replace(made, exercise=before.exercise, title=exercise.start.title if exercise else made.title)
+        return replace(made, exercise=before.exercise, title=before.title) if question_of(before) else made
 
     opening.attempt("a new drawing", afresh)
     _close_menu()

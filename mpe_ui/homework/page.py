@@ -35,6 +35,10 @@ def show_exercises() -> None:
     if asked not in (*SHEET, *VIEWS):
         st.warning(text.markdown(f"There is no exercise {quoted(asked)}.{did_you_mean(asked, SHEET)}"))
         asked = on_sheet
+    if session.projector() and asked in SHEET and st.query_params.get("exercise") != asked:
+        # The clicker's route knows a slide by its address.
+        st.query_params["exercise"] = asked
+        st.rerun()
     if asked in SHEET:
         on_sheet = st.session_state["exercise-last"] = asked
 

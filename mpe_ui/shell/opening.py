@@ -10,12 +10,14 @@ from mpe_core.examples import build_example
 from mpe_core.scenario import link
 from mpe_core.scenario.checks import problems, refuse
 from mpe_core.scenario.document import Scenario
-from mpe_core.scenario.reader import parse
+from mpe_core.scenario.reader import HomeworkFileError, parse
 from mpe_ui.server import components
 from mpe_ui.shell import notice
 from mpe_ui.state import autosave, origin, session
 
 MENU = "open-menu"
+# Where an assignment or a submission waits for the homework page to take it.
+HOMEWORK_FILE = "opened-homework"
 
 
 def attempt(what: str, read: Callable[[], Scenario]) -> None:
@@ -23,6 +25,9 @@ def attempt(what: str, read: Callable[[], Scenario]) -> None:
     notice.clear()
     try:
         scenario = read()
+    except HomeworkFileError as found:
+        st.session_state[HOMEWORK_FILE] = found.data
+        return
     except InputError as error:
         notice.post(f"Could not open {what}. Your work is unchanged.", str(error))
         return
@@ -56,7 +61,7 @@ def _done(place: str) -> None:
     st.session_state.update({"opened-at": place, MENU: False})
 
 
-def file_picker(place: str) -> None:
+def file_picker(place: str, label: str = "A scenario or homework file (.json)") -> None:
     """A drop zone for a scenario file. `place` tells apart two on one page."""
     # A new key empties the widget, which frees the upload and lets the same file be opened again.
     key = f"file-{place}-{st.session_state.get('files-opened', 0)}"
@@ -67,7 +72,7 @@ def file_picker(place: str) -> None:
             st.session_state["files-opened"] = st.session_state.get("files-opened", 0) + 1
             _done(place)
 
-    st.file_uploader("A scenario file (.json)", key=key, on_change=take)
+    st.file_uploader(label, key=key, on_change=take)
 
 
 def link_field(place: str) -> None:

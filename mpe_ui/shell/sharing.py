@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -48,8 +49,8 @@ def show(page: str) -> None:
     )
 
 
-def show_link(page: str, query: dict[str, str], place: str) -> None:
-    """A link to the open scenario at a page, and a field for the course's address.
+def show_link(page: str, query: dict[str, str], place: str, code: Callable[[], str] = autosave.code) -> None:
+    """A link to the open scenario (or to another `code`) at a page, and a field for the course's address.
 
     `place` tells apart two on one page. They share the address.
     """
@@ -57,7 +58,7 @@ def show_link(page: str, query: dict[str, str], place: str) -> None:
     st.session_state[key] = st.session_state.get("public-address", os.environ.get(PUBLIC_ADDRESS, ""))
     here = (st.context.url or "").rstrip("/").removesuffix(f"/{navigation.current_page()}")
     with st.container(key=f"shared-link-{place}"):
-        _show_address(st.session_state[key].strip() or here, page, query)
+        _show_address(st.session_state[key].strip() or here, page, query, code)
     st.text_input(
         "Course address",
         placeholder=here,
@@ -67,9 +68,9 @@ def show_link(page: str, query: dict[str, str], place: str) -> None:
     )
 
 
-def _show_address(app: str, page: str, query: dict[str, str]) -> None:
+def _show_address(app: str, page: str, query: dict[str, str], code: Callable[[], str]) -> None:
     try:
-        link = link_to(page_address(app, page, query), autosave.code())
+        link = link_to(page_address(app, page, query), code())
     except InputError as error:
         st.warning(text.markdown(str(error)))
         return

@@ -1,6 +1,7 @@
 """Projector mode: one beat on the screen, and a clicker that goes through all the lessons."""
 
 import secrets
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents
-from mpe_ui.lessons.frame.parts import Lesson
+from mpe_ui.lessons.frame.parts import Lesson, Workshop
 from mpe_ui.server import components
 
 CLICKER = "lesson-clicker"
@@ -30,23 +31,35 @@ def route() -> list[Place]:
     """Every place that a clicker stops at."""
     return [
         Place(name, index, stop)
-        for name, lesson in taught().items()
-        for index, beat in enumerate(lesson.beats)
-        for stop in range(len(beat.stops()))
+        for name in lessons()
+        for index, stops in enumerate(_slides(name))
+        for stop in range(len(stops))
     ]
+
+
+def _slides(name: str) -> Sequence[Sequence[object]]:
+    lesson = lessons()[name]
+    return [beat.stops() for beat in lesson.beats] if isinstance(lesson, Lesson) else lesson.slides
+
+
+def on_route() -> bool:
+    return _position() >= 0
 
 
 def show() -> None:
     position = _position()
     name, index, _ = route()[position]
-    lesson = taught()[name]
+    lesson = lessons()[name]
     with beats.fresh_container("slide", (name, index)):
-        beats.show_beat(name, lesson, index)
+        if isinstance(lesson, Lesson):
+            beats.show_beat(name, lesson, index)
+        else:
+            lesson.show()
     with st.container(key="slide-bar", horizontal=True, vertical_alignment="center"):
         contents.show_menu(contents.numbered_title(name))
         st.space("stretch")
         _button("Back", position - 1)
-        st.markdown(f"{index + 1} / {len(lesson.beats)}", width="content")
+        st.markdown(f"{index + 1} / {len(_slides(name))}", width="content")
         _button("Next", position + 1)
     take_keys()
 
@@ -76,17 +89,25 @@ def _button(label: str, position: int) -> None:
 
 
 def _position() -> int:
-    """The address names the lesson and the beat, and the session remembers the stop. −1 at the contents."""
+    """The address names the lesson and the beat, and the session remembers the stop. −1 off the route."""
     name = st.query_params.get("lesson", "")
+    if isinstance(workshop := lessons().get(name), Workshop):
+        asked = st.query_params.to_dict().items()
+        stops = {place: workshop.slides[place.beat][place.stop] for place in route() if place.lesson == name}
+        matching = [place for place, query in stops.items() if query.items() <= asked]
+        return route().index(matching[-1]) if matching else -1
     if name not in taught():
         return -1
     numbers = [str(index + 1) for index in range(len(taught()[name].beats))]
-    index = numbers.index(asked) if (asked := st.query_params.get("beat")) in numbers else 0
+    index = numbers.index(beat) if (beat := st.query_params.get("beat")) in numbers else 0
     return route().index(Place(name, index, st.session_state.get(f"stop-{name}-{index}", 0)))
 
 
 def _go_to(position: int) -> None:
     name, index, stop = route()[position]
+    if isinstance(workshop := lessons()[name], Workshop):
+        st.query_params.from_dict({"lesson": name, **workshop.slides[index][stop]})
+        return
     st.session_state[f"stop-{name}-{index}"] = stop
     for number, value in enumerate(taught()[name].beats[index].stops()[stop]):
         st.session_state[beats.slider_key(name, index, number)] = value

@@ -102,3 +102,5 @@ class Workshop:
     title: str
     summary: str
     show: Callable[[], None]
+    slides: Sequence[Sequence[Mapping[str, str]]] = ()
+    """For a lecture: each slide's stops, as the parameters that the address has there."""
