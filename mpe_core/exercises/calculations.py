@@ -131,15 +131,15 @@ def _disagreement(rng: Random) -> Variant:
     return Variant(
         scenario,
         "In a coupled round all policies start together, and those that play the same action in the same "
-        "state share one sample. The *disagreement* $D$ is the mean number of samples in a round, the last layer "
-        "included. What is $D$ here?",
+        "state share one sample. The *disagreement* $D$ is the mean number of samples in a round, the last "
+        "layer included. What is $D$ here?",
         Key(truth.disagreement.total, slips),
         (
             "Go layer by layer. After the first sample, all three are in the north or all are in the south.",
             "In the south, π1 and π2 share a coin. When is only one state of the last layer occupied?",
         ),
-        f"Layer 1 takes one sample. Layer 2 takes three in the north and two in the south: ${north} \\times 3 "
-        f"+ {show(1 - north)} \\times 2 = {show(second)}$. In layer 3 both states are occupied, unless the "
+        f"Layer 1 takes one sample. Layer 2 takes three in the north and two in the south: ${north} \\times "
+        f"3 + {show(1 - north)} \\times 2 = {show(second)}$. In layer 3 both states are occupied, unless the "
         f"round went south and the shared coin said gold: $2 - {show(1 - north)} \\times {lucky} = "
         f"{show(third)}$. So $D = {show(truth.disagreement.total)}$, against $KH = "
         f"{show(truth.independent_cost)}$.",
@@ -186,9 +186,9 @@ def _max_occupancy(rng: Random) -> Variant:
     }
     return Variant(
         scenario,
-        "Let $d_k(s,a)$ be the probability that policy $k$ plays action $a$ in state $s$. If samples are kept "
-        "from round to round, a round costs $\\Sigma_{\\max} = \\sum_{s,a} \\max_k d_k(s,a)$ in the long "
-        "run. What is $\\Sigma_{\\max}$ here?",
+        "Let $d_k(s,a)$ be the probability that policy $k$ plays action $a$ in state $s$. If samples are "
+        "kept from round to round, a round costs $\\Sigma_{\\max} = \\sum_{s,a} \\max_k d_k(s,a)$ in the "
+        "long run. What is $\\Sigma_{\\max}$ here?",
         Key(total, slips),
         (
             "An action in layer 2 counts with the probability of its state, however many play it.",
@@ -230,8 +230,8 @@ def _bonuses(rng: Random) -> Variant:
             "A middle state has weight 1/S and N/S samples.",
         ),
         f"The start has weight 1 and bonus $b = \\sqrt{{\\ln({2 * pairs}/{delta})/{2 * episodes}}} = "
-        f"{show(first)}$. A middle state has $N/S$ samples, so its bonus is $b\\sqrt{{S}}$, and their weights "
-        f"add up to 1. The sum is $b\\,(1 + \\sqrt{{{states}}}) = {show(total)}$. It grows with "
+        f"{show(first)}$. A middle state has $N/S$ samples, so its bonus is $b\\sqrt{{S}}$, and their "
+        f"weights add up to 1. The sum is $b\\,(1 + \\sqrt{{{states}}}) = {show(total)}$. It grows with "
         "$\\sqrt{S}$, while the return is a fair coin whatever $S$ is.",
     )
 
@@ -290,8 +290,8 @@ def _crowd(rng: Random) -> Variant:
             "How often does one given policy reach s̄?",
             "Pooling samples an action only as often as the one policy that needs it most.",
         ),
-        f"Coupling samples all {block} actions in every round: {show(rounds * coupled)} samples. One policy gets "
-        f"through in 1 round of {2**forks}, so pooling samples each action $n/{2**forks}$ times: "
+        f"Coupling samples all {block} actions in every round: {show(rounds * coupled)} samples. One policy "
+        f"gets through in 1 round of {2**forks}, so pooling samples each action $n/{2**forks}$ times: "
         f"{show(rounds * pooled)} samples. It spares {show(rounds * (coupled - pooled))}. Over all layers a "
         f"round costs $D = {show(truth.disagreement.total)}$ coupled and $\\Sigma_{{\\max}} = "
         f"{show(truth.max_occupancy_sum)}$ pooled.",
@@ -313,8 +313,8 @@ def _giving_up(rng: Random) -> Variant:
     return Variant(
         scenario,
         "Without a simulator, a sample in some state needs a fresh episode that happens to get there. In "
-        f"Figure 1 with $S = {states}$, try at most $c = {tries}$ episodes for each sample. If all fail, give "
-        "up and score the path 0. The middle states toss fair coins. What is the mean score?",
+        f"Figure 1 with $S = {states}$, try at most $c = {tries}$ episodes for each sample. If all fail, "
+        "give up and score the path 0. The middle states toss fair coins. What is the mean score?",
         Key(mean, slips),
         (
             "One episode reaches a given middle state with probability 1/S.",
@@ -341,9 +341,9 @@ def _hard_to_reach(rng: Random) -> Variant:
     }
     return Variant(
         scenario,
-        f"Take Figure 4 with $K = {count}$ and no simulator. For each sample at s32, Theorem 11 runs the given "
-        "policy that gets there most often, until it does. How many episodes do the samples at s32 take in "
-        f"{rounds} coupled rounds, on average?",
+        f"Take Figure 4 with $K = {count}$ and no simulator. For each sample at s32, Theorem 11 runs the "
+        "given policy that gets there most often, until it does. How many episodes do the samples at s32 "
+        f"take in {rounds} coupled rounds, on average?",
         Key(given, slips),
         (
             "How often does a round get to s32, and how many samples does it then need there?",

@@ -11,9 +11,9 @@ from itertools import pairwise
 from mpe_core.examples.figures import coin, numbered, straight
 from mpe_core.examples.stories import near_twins, strangers
 from mpe_core.exercises.assignment import locks
-from mpe_core.exercises.question import WORKED, ConstructionGoal, Part, Question, attach
 from mpe_core.exercises.conditions import Condition
 from mpe_core.exercises.measures import MEASURES
+from mpe_core.exercises.question import WORKED, ConstructionGoal, Part, Question, attach
 from mpe_core.lab.numerals import numeral
 from mpe_core.scenario.document import Layer, Outcome, Scenario, ending
 from mpe_core.truth import truth_of
@@ -162,8 +162,8 @@ STARVE_THE_MIXTURE = Construction(
     ),
     _loner_and_crowd,
     "The loner gets one episode in {policies} from the mixture. The others differ only in a rare state, so a "
-    "coupled round, which always serves the loner, costs just $D = {disagreement}$. Samples × squared error is "
-    "{mixture-error} for the mixture and {coupled-error} for coupling.",
+    "coupled round, which always serves the loner, costs just $D = {disagreement}$. Samples × squared error "
+    "is {mixture-error} for the mixture and {coupled-error} for coupling.",
 )
 OUT_OF_STEP = Construction(
     "out-of-step",

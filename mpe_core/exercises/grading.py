@@ -133,7 +133,9 @@ def grade(assignment: Assignment, uploads: Iterable[Upload]) -> Gradebook:
         for row in others:
             when = "at the same time" if row.handed_in == last.handed_in else "later"
             cause = f"{quoted(last.student)} also has {last.file}, handed in {when}, which counts."
-            left_out.append((row.file, f"{cause} This one would earn {row.total:g}, and that one {last.total:g}."))
+            left_out.append(
+                (row.file, f"{cause} This one would earn {row.total:g}, and that one {last.total:g}.")
+            )
     return Gradebook(assignment, rows, left_out)
 
 

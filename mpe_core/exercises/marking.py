@@ -9,8 +9,8 @@ from typing import NamedTuple
 from mpe_core import limits
 from mpe_core.errors import InputError
 from mpe_core.exercises.assignment import fingerprint
-from mpe_core.exercises.question import ConstructionGoal, Goal, NumberGoal
 from mpe_core.exercises.conditions import SURE
+from mpe_core.exercises.question import ConstructionGoal, Goal, NumberGoal
 from mpe_core.scenario.checks import problems
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import parse_number

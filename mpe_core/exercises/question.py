@@ -77,13 +77,17 @@ def question_of(scenario: Scenario) -> Question | None:
             faults.append(f"The exercise’s {key} must be text in quotes.")
             continue
         if len(written) > MOST_CHARACTERS:
-            faults.append(f"The exercise’s {key} has over {MOST_CHARACTERS:,} characters, which is the limit.")
+            faults.append(
+                f"The exercise’s {key} has over {MOST_CHARACTERS:,} characters, which is the limit."
+            )
         texts[name] = written[:MOST_CHARACTERS]
     try:
         goal = _read_goal(scenario.exercise.get("goal"))
     except InputError as error:
         faults.append(f"The goal cannot be checked. {error} It is mistyped, or needs a newer MPE Lab.")
-    return Question(goal=goal, formulas=scenario.exercise.get("formulas") is True, fault=" ".join(faults), **texts)
+    return Question(
+        goal=goal, formulas=scenario.exercise.get("formulas") is True, fault=" ".join(faults), **texts
+    )
 
 
 def _read_goal(raw: Any) -> Goal | None:

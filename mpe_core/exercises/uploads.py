@@ -38,7 +38,13 @@ def files_at(paths: Iterable[Path]) -> list[tuple[str, Opener]]:
         if file == path or (file.is_file() and not hidden(file.relative_to(path).as_posix()))
     ]
     limits.require("files", len(found), MOST_FILES)
-    return [(str(file).encode(errors="replace").decode(), partial(file.open, "rb")) for file in dict.fromkeys(found)]
+    return [
+        (str(file).encode(errors="replace").decode(), partial(_open, file)) for file in dict.fromkeys(found)
+    ]
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def unpacked(files: Iterable[tuple[str, Opener]]) -> Iterator[Upload]:
@@ -65,7 +71,9 @@ def _members(name: str, archive: zipfile.ZipFile) -> Iterator[Upload]:
     for member in members:
         path = f"{name}/{member.filename}"
         if member.filename.lower().endswith(".zip"):
-            yield Upload(path, fault="This is a zip inside a zip. Unpack the outer one, and grade its folder.")
+            yield Upload(
+                path, fault="This is a zip inside a zip. Unpack the outer one, and grade its folder."
+            )
         elif member.flag_bits & 1 or member.compress_type not in _METHODS:
             yield Upload(path, fault="It has a password or an unusual compression. Unpack the zip first.")
         else:

@@ -6,12 +6,22 @@ import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.exercises.assignment import locks
-from mpe_core.exercises.question import (
-    MOST_CHARACTERS, MOST_CONDITIONS, TEXTS, ConstructionGoal, Goal, NumberGoal, Part, Question, attach, detach, question_of,
-)
 from mpe_core.exercises.conditions import NO_SHORTCUTS, RELATIONS, Condition
 from mpe_core.exercises.marking import check_construction, key_of
 from mpe_core.exercises.measures import MEASURES, VALUE_OF, measure_named
+from mpe_core.exercises.question import (
+    MOST_CHARACTERS,
+    MOST_CONDITIONS,
+    TEXTS,
+    ConstructionGoal,
+    Goal,
+    NumberGoal,
+    Part,
+    Question,
+    attach,
+    detach,
+    question_of,
+)
 from mpe_core.lab.numerals import numeral
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import parse_number
@@ -35,8 +45,10 @@ def show_authoring() -> None:
     form, outcome = st.columns((6, 5), gap="large")
     with form:
         st.text_area(
-            "Your question, about the scenario that is open", max_chars=MOST_CHARACTERS,
- placeholder="Formulas go between dollar signs, as in $D \\le 2\\Sigma_{\\max}$.", **_kept("text")
+            "Your question, about the scenario that is open",
+            max_chars=MOST_CHARACTERS,
+            placeholder="Formulas go between dollar signs, as in $D \\le 2\\Sigma_{\\max}$.",
+            **_kept("text"),
         )
         kind = st.radio("Students answer with", (DRAWING, NUMBER, WORDS), horizontal=True, **_kept("kind"))
         if kind == DRAWING:
@@ -45,9 +57,7 @@ def show_authoring() -> None:
             _measure_field("The number asked for", "asked", scenario)
         with st.expander("A hint and a worked answer"):
             st.text_area("Hint", max_chars=MOST_CHARACTERS, **_kept("hint"))
-            st.text_area(
-                "Worked answer", max_chars=MOST_CHARACTERS, **_kept("answer")
-            )
+            st.text_area("Worked answer", max_chars=MOST_CHARACTERS, **_kept("answer"))
     with outcome:
         if stored and stored.fault:
             st.warning(text.markdown(stored.fault))
@@ -150,7 +160,11 @@ def _condition_fields(scenario: Scenario) -> None:
             type="tertiary",
             disabled=rows == 1,
         )
-    st.checkbox("Rule out shortcuts: equal policies and sure returns", help="Policies whose values are close, or even equal, still pass.", **_kept("guarded"))
+    st.checkbox(
+        "Rule out shortcuts: equal policies and sure returns",
+        help="Policies whose values are close, or even equal, still pass.",
+        **_kept("guarded"),
+    )
     st.radio("Students may change", LOCKS, horizontal=True, **_kept("free"))
 
 
@@ -190,7 +204,9 @@ def _preview(scenario: Scenario, goal: Goal | None) -> None:
 def _hand_out(attached: bool) -> None:
     """The link is shown only while it holds what the form says."""
     with st.container(horizontal=True):
-        st.button("Add to the homework", type="primary", icon=":material/add:", on_click=_attach, args=(True,))
+        st.button(
+            "Add to the homework", type="primary", icon=":material/add:", on_click=_attach, args=(True,)
+        )
         if not attached:
             st.button("Attach and make the link", icon=":material/link:", on_click=_attach, args=(False,))
     if refusal := st.session_state.pop("own-refusal", None):

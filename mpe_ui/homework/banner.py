@@ -23,7 +23,9 @@ def show_banner(page: str) -> None:
     question = question_of(scenario)
     if question is None or page == "lessons":
         return
-    report = check_construction(scenario, question.goal) if isinstance(question.goal, ConstructionGoal) else None
+    report = (
+        check_construction(scenario, question.goal) if isinstance(question.goal, ConstructionGoal) else None
+    )
     status = escape(question.fault) or (report and parts.verdict(report))
     parts.dress()
     with slot.container(key="exercise-banner", horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -59,4 +61,6 @@ def _take_opened_file() -> None:
         del st.session_state[opening.HOMEWORK_FILE]
         st.rerun()
     del st.session_state[opening.HOMEWORK_FILE]
-    st.switch_page(navigation.script("lessons"), query_params={"lesson": "exercises", "exercise": parts.HOMEWORK})
+    st.switch_page(
+        navigation.script("lessons"), query_params={"lesson": "exercises", "exercise": parts.HOMEWORK}
+    )

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from mpe_core.errors import InputError
-from mpe_core.exercises.marking import Key, check_construction
 from mpe_core.exercises.assignment import Item
+from mpe_core.exercises.marking import Key, check_construction
 from mpe_core.exercises.question import ConstructionGoal, question_of
 from mpe_core.exercises.tasks import own_task
 from mpe_ui import text

@@ -28,8 +28,13 @@ def show_grading() -> None:
     given = left.file_uploader("The assignment’s file", key="grade-assignment")
     assignment = setting.draft()
     if assignment.questions and not given:
-        left.caption(f"With no file, the list under **Set homework** is used: {text.markdown(assignment.title)}.")
-    label, whole = "The students’ files, or the zip from your course system", st.session_state.get("grade-folder")
+        left.caption(
+            f"With no file, the list under **Set homework** is used: {text.markdown(assignment.title)}."
+        )
+    label, whole = (
+        "The students’ files, or the zip from your course system",
+        st.session_state.get("grade-folder"),
+    )
     files = right.file_uploader(label, accept_multiple_files="directory" if whole else True)
     right.toggle("Choose a whole folder", key="grade-folder")
     try:
@@ -49,7 +54,9 @@ def show_grading() -> None:
 
 def _counted(files: list[UploadedFile], bar: DeltaGenerator) -> Iterator[uploads.Upload]:
     limits.require("files", len(files), uploads.MOST_FILES)
-    openers = ((file.name, partial(io.BytesIO, file.getvalue())) for file in files if not uploads.hidden(file.name))
+    openers = (
+        (file.name, partial(io.BytesIO, file.getvalue())) for file in files if not uploads.hidden(file.name)
+    )
     for count, upload in enumerate(uploads.unpacked(openers)):
         if count % 20 == 0:
             bar.caption(f"Marking… {counted(count, 'file')} so far.")
@@ -79,6 +86,10 @@ def _show(book: Gradebook) -> None:
 
 def _summary(question: Summary) -> str:
     share = 100 * question.right / (question.answered + question.blank)
-    bar = f'<span class="mpe-share"><i style="width:{share:.1f}%"></i></span>' if question.checked else "<span></span>"
+    bar = (
+        f'<span class="mpe-share"><i style="width:{share:.1f}%"></i></span>'
+        if question.checked
+        else "<span></span>"
+    )
     slips = "".join(f"<small>{count} × {escape(slip)}</small>" for slip, count in question.slips[:MOST_SLIPS])
     return f"<li><b>{escape(question.title)}</b>{bar}<span>{question.outcome}{slips}</span></li>"

@@ -30,7 +30,9 @@ def show_exercises() -> None:
     parts.dress()
     at = progress.attempt_at(session.current())
     handed_out = question_of(session.current()) is not None and at is None
-    on_sheet = st.session_state.get("exercise-last") or (at[1] if at and at[1] in SHEET else next(iter(SHEET)))
+    on_sheet = st.session_state.get("exercise-last") or (
+        at[1] if at and at[1] in SHEET else next(iter(SHEET))
+    )
     asked = st.query_params.get("exercise") or (parts.HANDED_OUT if handed_out else on_sheet)
     if asked not in (*SHEET, *VIEWS):
         st.warning(text.markdown(f"There is no exercise {quoted(asked)}.{did_you_mean(asked, SHEET)}"))
@@ -45,7 +47,9 @@ def show_exercises() -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="exercise-row")
     if not (session.projector() and asked in SHEET):
         offered = {PRACTICE: on_sheet} | {
-            label: name for name, label in VIEWS.items() if name != parts.HANDED_OUT or handed_out or name == asked
+            label: name
+            for name, label in VIEWS.items()
+            if name != parts.HANDED_OUT or handed_out or name == asked
         }
         st.session_state["exercise-view"] = VIEWS.get(asked, PRACTICE)
         row.segmented_control(

@@ -19,7 +19,13 @@ from mpe_ui.shell.graph_view import show_graph
 from mpe_ui.state import session
 
 # What `exercise` may be in an address, beside the name of one on the sheet.
-HANDED_OUT, HOMEWORK, OWN, SETTING, GRADING = "handed-out", "homework", "set-your-own", "set-homework", "grade"
+HANDED_OUT, HOMEWORK, OWN, SETTING, GRADING = (
+    "handed-out",
+    "homework",
+    "set-your-own",
+    "set-homework",
+    "grade",
+)
 MOST_ROWS = 32
 MOST_COLUMNS = 12
 # As in Pandoc, a formula starts and ends with no space inside its dollar signs, and no digit follows it.
@@ -54,7 +60,9 @@ def points(count: float) -> str:
 
 
 def link_to_exercise(query: Mapping[str, str], label: str, icon: str | None = None) -> None:
-    st.page_link(navigation.script("lessons"), label=label, icon=icon, query_params={"lesson": "exercises", **query})
+    st.page_link(
+        navigation.script("lessons"), label=label, icon=icon, query_params={"lesson": "exercises", **query}
+    )
 
 
 def chooser(label: str, titles: Mapping[str, str], parameter: str, name: str) -> None:
@@ -69,7 +77,10 @@ def chooser(label: str, titles: Mapping[str, str], parameter: str, name: str) ->
     labels = {f"{number}. {title}": one for number, (one, title) in enumerate(titles.items(), 1)}
     st.session_state["exercise-chosen"] = list(labels)[place]
     st.selectbox(
-        label, labels, key="exercise-chosen", on_change=lambda: go(labels[st.session_state["exercise-chosen"]])
+        label,
+        labels,
+        key="exercise-chosen",
+        on_change=lambda: go(labels[st.session_state["exercise-chosen"]]),
     )
     for word, icon, to in (("Previous", "arrow_back", place - 1), ("Next", "arrow_forward", place + 1)):
         # A slide has these buttons at its foot.

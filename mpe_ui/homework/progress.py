@@ -33,7 +33,7 @@ class Progress:
         return _kept(self.key(task))[1]
 
     def keep(self, task: Task, answer: Answer, when: float | None = None) -> bool:
-        """Keep an answer, unless it dates from `when` and the one here is later. Returns whether it was kept."""
+        """Keep an answer, unless it dates from `when` and the one here is later. Says whether it did."""
         changed, before = _kept(self.key(task))
         if when is not None and when < changed:
             return answer == before
@@ -46,9 +46,11 @@ class Progress:
         return bool(stored.get(f"solved/{self.name}/{name}", bool))
 
     def attempt(self, task: Task, drawing: Scenario) -> Scenario:
-        """The drawing with the task's question on it. While it is open, its edits are the student's answer."""
+        """The drawing with the task's question on it. While it is open, each edit of it is kept."""
         assert isinstance(task.check, ConstructionGoal)
-        asked = attach(drawing, Question(task.text, task.check, formulas=bool(task.own and task.own.formulas)))
+        asked = attach(
+            drawing, Question(task.text, task.check, formulas=bool(task.own and task.own.formulas))
+        )
         return replace(asked, exercise={**asked.exercise, ATTEMPT: self.key(task)})
 
 

@@ -50,7 +50,11 @@ def show_setting() -> None:
         numbered = {name: f"{number}. {one.title}" for number, (name, one) in enumerate(SHEET.items(), 1)}
         st.session_state["draft-sheet"] = [item.name for item in assignment.questions if not item.scenario]
         st.multiselect(
-            "Exercises from the sheet", numbered, format_func=numbered.__getitem__, key="draft-sheet", on_change=_pick
+            "Exercises from the sheet",
+            numbered,
+            format_func=numbered.__getitem__,
+            key="draft-sheet",
+            on_change=_pick,
         )
         parts.link_to_exercise({"exercise": parts.OWN}, "Add a question of your own", ":material/add:")
         for place, item in enumerate(assignment.questions):
@@ -124,12 +128,20 @@ def _show_item(place: int, item: Item) -> None:
         session.open_scenario(item.own[0])
         st.query_params["exercise"] = parts.OWN
 
-    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"draft-item-{item.name}"):
+    with st.container(
+        border=True, horizontal=True, vertical_alignment="center", key=f"draft-item-{item.name}"
+    ):
         asked = parts.markdown(task, task.text) if task.own else task.title
         st.markdown(f"**{place + 1}.** {asked}", width="stretch")
         st.number_input(
-            f"Points for question {place + 1}", 0.0, float(MOST_POINTS), step=1.0, format="%g",
-            key=key, on_change=reprice, width=130,
+            f"Points for question {place + 1}",
+            0.0,
+            float(MOST_POINTS),
+            step=1.0,
+            format="%g",
+            key=key,
+            on_change=reprice,
+            width=130,
         )
         with st.container(horizontal=True, width="content", gap="xsmall"):
             for label, icon, act, possible in (
@@ -138,8 +150,12 @@ def _show_item(place: int, item: Item) -> None:
                 ("Remove", "delete", lambda: move(None), True),
             ):
                 st.button(
-                    f"{label} question {place + 1}", f"tool-{icon}-{item.name}", on_click=act,
-                    icon=f":material/{icon}:", type="tertiary", disabled=not possible,
+                    f"{label} question {place + 1}",
+                    f"tool-{icon}-{item.name}",
+                    on_click=act,
+                    icon=f":material/{icon}:",
+                    type="tertiary",
+                    disabled=not possible,
                 )
 
 

@@ -18,6 +18,7 @@ from mpe_ui.shell import opening
 from mpe_ui.state import stored
 
 ASSIGNMENT, STUDENT = "homework/assignment", "homework/student"
+RIGHT, ANSWERED = "✓ right", "answered"
 NOT_AN_EXAM = "The lab itself can compute any of these answers, so this is homework and not an exam."
 
 
@@ -35,7 +36,9 @@ def take_file(data: bytes) -> None:
         kept = sum(progress.keep(task, file.answers[task.name], when) for task in tasks)
         told = f"Restored {counted(kept, 'answer')} of {quoted(file.student)}."
         if kept < len(tasks):
-            told += f" This browser has later answers to {counted(len(tasks) - kept, 'question')}, which stay."
+            told += (
+                f" This browser has later answers to {counted(len(tasks) - kept, 'question')}, which stay."
+            )
         st.session_state["homework-restored"] = told
 
 
@@ -51,12 +54,18 @@ def show_homework(row: DeltaGenerator) -> None:
     points = sum(item.points for item in assignment.questions)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(text.markdown(assignment.title), width="content")
-        st.caption(f"{counted(len(assignment.questions), 'question')}, {parts.points(points)}", width="stretch")
+        st.caption(
+            f"{counted(len(assignment.questions), 'question')}, {parts.points(points)}", width="stretch"
+        )
         if student:
             hint = "Change the name. The answers under this one are kept."
             st.button(
-                text.markdown(student), help=hint, icon=":material/person:", type="tertiary",
-                on_click=stored.put, args=(STUDENT, None),
+                text.markdown(student),
+                help=hint,
+                icon=":material/person:",
+                type="tertiary",
+                on_click=_name,
+                args=("",),
             )
     if not student:
         _ask_name()
@@ -66,15 +75,9 @@ def show_homework(row: DeltaGenerator) -> None:
         restored.success(text.markdown(told))
     progress = _progress(assignment, student)
     tasks = tasks_of(assignment, progress.variant)
-    marks = [task.mark(progress.answer(task)) for task in tasks]
-    states = [
-        "not answered" if mark is None else "answered" if task.check is None else "✓" if mark.right else "not right yet"
-        for task, mark in zip(tasks, marks, strict=True)
-    ]
-    titles = {
-        task.name: f"{task.title}{f' ({state})' if state == 'answered' else ' ✓' * (state == '✓')}"
-        for task, state in zip(tasks, states, strict=True)
-    }
+    states = [_state(task, progress.answer(task)) for task in tasks]
+    ticks = {RIGHT: " ✓", ANSWERED: " (answered)"}
+    titles = {task.name: task.title + ticks.get(state, "") for task, state in zip(tasks, states, strict=True)}
     asked = st.query_params.get("question", "")
     name = asked if asked in titles else tasks[0].name
     with row:
@@ -83,7 +86,16 @@ def show_homework(row: DeltaGenerator) -> None:
             _hand_in(assignment, student, tasks, states)
     place = list(titles).index(name)
     st.markdown(f"**Question {place + 1}** · {parts.points(assignment.questions[place].points)}")
-    task_view.show_task(tasks[place], progress, hints=assignment.hints, worked_answer=assignment.worked_answers)
+    task_view.show_task(
+        tasks[place], progress, hints=assignment.hints, worked_answer=assignment.worked_answers
+    )
+
+
+def _state(task: Task, answer: Answer) -> str:
+    mark = task.mark(answer)
+    if mark is None:
+        return "not answered"
+    return ANSWERED if task.check is None else RIGHT if mark.right else "not right yet"
 
 
 def _progress(assignment: Assignment, student: str) -> Progress:
@@ -92,17 +104,21 @@ def _progress(assignment: Assignment, student: str) -> Progress:
     return Progress(f"{assignment.identity}-{variant}", variant)
 
 
-def _ask_name() -> None:
-    def take() -> None:
-        stored.put(STUDENT, " ".join(st.session_state["homework-student"].split()) or None)
+def _name(student: str) -> None:
+    stored.put(STUDENT, " ".join(student.split()) or None)
 
+
+def _ask_name() -> None:
     with st.form("homework-name", border=False, width=560):
         st.text_input("Your name or student number", max_chars=LONGEST_NAME, key="homework-student")
         st.caption(
-            "Write it as your lecturer asked, since it names your row in the marks and chooses the numbers in "
-            f"your questions. Your answers are kept in this browser until you hand them in. {NOT_AN_EXAM}"
+            "Write it as your lecturer asked, since it names your row in the marks and chooses the "
+            "numbers in your questions. Your answers are kept in this browser until you hand them in. "
+            + NOT_AN_EXAM
         )
-        st.form_submit_button("Begin", type="primary", on_click=take)
+        st.form_submit_button(
+            "Begin", type="primary", on_click=lambda: _name(st.session_state["homework-student"])
+        )
     with st.container(width=560):
         opening.file_picker("homework", "Begun on another computer? Drop the file from Hand in here.")
 
@@ -111,7 +127,7 @@ def _ask_name() -> None:
 def _hand_in(assignment: Assignment, student: str, tasks: list[Task], states: list[str]) -> None:
     """A dialog covers the fields, so the file cannot lag behind what is typed."""
     rows = [
-        (f"{number}. {task.title}", f"{item.points:g}", state.replace("✓", "✓ right"))
+        (f"{number}. {task.title}", f"{item.points:g}", state)
         for number, (task, item, state) in enumerate(zip(tasks, assignment.questions, states, strict=True), 1)
     ]
     parts.show_table("Your answers", ("question", "points", "your answer"), rows)
@@ -125,6 +141,6 @@ def _hand_in(assignment: Assignment, student: str, tasks: list[Task], states: li
     name = "-".join(re.findall(r"\w+", f"{assignment.title[:40]} {student}".lower()))
     parts.download_button("Save the file to hand in", file, f"{name}.json")
     st.caption(
-        "Nothing is sent from here: upload this file where your lecturer asked. You can go on working and hand "
-        "in again, and the later file counts. On another computer, **Open** brings your work back from it."
+        "Nothing is sent from here: upload this file where your lecturer asked. You can go on working and "
+        "hand in again: the later file counts. On another computer, **Open** brings your work back from it."
     )

@@ -49,13 +49,21 @@ def ask_typed(task: Task, progress: Progress, *, hints: bool = True) -> None:
         progress.keep(task, progress.answer(task).retyped(st.session_state[key]))
 
     if not isinstance(task.check, Key):
-        st.text_area("Your answer, which your lecturer reads", max_chars=MOST_CHARACTERS, key=key, on_change=keep)
+        st.text_area(
+            "Your answer, which your lecturer reads", max_chars=MOST_CHARACTERS, key=key, on_change=keep
+        )
         st.button("Save", type="primary")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         example = "a whole number" if task.check.whole else "like 0.125 or 1/8"
         st.text_input(
-            "Your answer", max_chars=60, key=key, on_change=keep, placeholder=example, width=200, autocomplete="off"
+            "Your answer",
+            max_chars=60,
+            key=key,
+            on_change=keep,
+            placeholder=example,
+            width=200,
+            autocomplete="off",
         )
         # A press takes the focus from the field, and that is all that it needs to do.
         st.button("Check", type="primary")
@@ -91,7 +99,10 @@ def _ask_drawing(task: Task, goal: ConstructionGoal, progress: Progress) -> Scen
             progress.keep(task, Answer.drawn(start))
             leaving.open_on(page, start)
         foreign = origin.example_of(current) or WORKED in current.exercise
-        if not (foreign or session.projector()) and current.subject_digest != (drawing or start).subject_digest:
+        if (
+            not (foreign or session.projector())
+            and current.subject_digest != (drawing or start).subject_digest
+        ):
             hint = "Makes the scenario that is open in the editor your answer."
             st.button("Use the open scenario", help=hint, on_click=_adopt, args=(task, progress, drawing))
     if drawing:

@@ -5,5 +5,9 @@ from mpe_ui.homework.sheet import SLIDES
 from mpe_ui.lessons.frame.parts import Workshop
 
 LESSON = Workshop(
-    10, "Exercises", "A sheet that checks itself, and homework to set, hand in and grade.", show_exercises, SLIDES
+    10,
+    "Exercises",
+    "A sheet that checks itself, and homework to set, hand in and grade.",
+    show_exercises,
+    SLIDES,
 )

@@ -11,7 +11,7 @@ from mpe_core.scenario import link
 
 EXERCISES = "/lessons?lesson=exercises"
 FINDER = "/lessons?lesson=finder"
-MARKUP = "<img src=//x.invalid/a> **x** $x$ :smile: [a](b) -> 状態"
+MARKUP = "<img src=//x.invalid/a> **x** $5 or $6 :smile: [a](b) -> 状態"
 
 
 def press(page, name):
@@ -30,6 +30,10 @@ def play(page, cell, action):
 def answer(page, typed):
     page.get_by_label("Your answer").fill(typed)
     page.keyboard.press("Enter")
+
+
+def shown(page, part):
+    return page.locator(f".st-key-exercise-{part} p").first.inner_text().replace("\u2060", "")
 
 
 def handed_out_link(page, question):
@@ -54,9 +58,17 @@ def test_a_number_is_marked_and_a_variant_has_its_own(page, settle):
     page.get_by_role("spinbutton", name="Variant").fill("41")
     page.keyboard.press("Enter")
     page.wait_for_url("**variant=41*")
-    page.reload()
+    settle(page)
     answer(page, str(SHEET["rounds"].variant(41).key.value))
     expect(page.get_by_text("Right.")).to_be_visible()
+    press(page, "Open this in the editor")
+    page.wait_for_url("**/draw*")
+    settle(page)
+    page.go_back()
+    page.wait_for_url("**exercise=rounds*")
+    page.reload()
+    expect(page.get_by_text("Right.")).to_be_visible()
+    expect(page.get_by_text(f"2 of {len(SHEET)} solved")).to_be_visible()
 
 
 def test_the_banner_follows_a_construction_to_its_goal(page, settle):
@@ -83,7 +95,7 @@ def test_a_number_question_is_handed_out_as_a_link(new_page):
     expect(lecturer.get_by_text("The right answer is 5.5")).to_be_visible()
     student = new_page()
     student.goto(handed_out_link(lecturer, MARKUP))
-    expect(student.locator(".mpe-plain").first).to_have_text(MARKUP)
+    assert shown(student, "question") == MARKUP
     answer(student, "5.1")
     expect(student.get_by_text("Not yet.")).to_be_visible()
     answer(student, "11/2")
@@ -97,18 +109,31 @@ def test_a_goal_is_handed_out_and_met(new_page):
     student.goto(handed_out_link(lecturer, MARKUP))
     expect(student.locator(".mpe-checks")).to_contain_text("The disagreement D: below 4 (now 4)")
     student.get_by_role("link", name="Change the policies").click()
-    expect(student.locator(".mpe-banner")).to_contain_text(MARKUP)
+    assert MARKUP in shown(student, "asked")
     student.get_by_role("radio", name="Grid").click()
     play(student, "π2 at hall", "door 1")
     expect(student.locator(".mpe-banner")).to_contain_text("The gap between the closest two values")
+
+
+@pytest.mark.slow
+def test_a_clicker_shows_each_exercise_and_then_its_answer_on_one_screen(page, settle):
+    page.goto(f"{EXERCISES}&projector=1")
+    for name in SHEET:
+        for solved in (0, 1):
+            page.wait_for_url(f"**exercise={name}{'&show=answer' * solved}*")
+            expect(page.locator(".st-key-exercise-working")).to_have_count(solved)
+            settle(page)
+            slide, bar = (page.locator(f".st-key-{part}").bounding_box() for part in ("slide", "slide-bar"))
+            assert slide["y"] + slide["height"] <= bar["y"] + 1, (name, solved)
+            page.keyboard.press("PageDown")
 
 
 def test_a_malformed_goal_gets_a_message(page):
     exercise = {"question": "Why?", "goal": {"kind": "number", "measure": MARKUP}}
     scenario = replace(mpe_core.load("lottery"), exercise=exercise)
     page.goto(link.link_to(EXERCISES, link.pack(scenario)))
-    expect(page.locator(".mpe-plain")).to_have_text("Why?")
-    expect(page.get_by_text("The goal cannot be checked")).to_contain_text("**x** $x$")
+    expect(page.locator(".st-key-exercise-question")).to_have_text("Why?")
+    expect(page.get_by_text("The goal cannot be checked")).to_contain_text("**x** $5")
 
 
 def test_a_counterexample_opens_in_the_editor_and_undo_takes_it_back(page, settle):
@@ -158,6 +183,9 @@ def test_axe_finds_nothing_serious(new_page, settle, audit, scheme):
     check(".st-key-exercise-banner", ".mpe-checks")
     page.goto(f"{EXERCISES}&exercise=set-your-own")
     check()
+    for view in ("Set homework", "Grade", "Homework"):
+        page.get_by_role("radio", name=view, exact=True).click()
+        check()
     page.goto(f"{FINDER}&claim=d-is-max")
     press(page, "Search")
     expect(page.get_by_text("The claim is false.")).to_be_visible()

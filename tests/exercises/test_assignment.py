@@ -9,20 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mpe_core import InputError, exact, load
-from mpe_core.exercises.assignment import (
-    Assignment,
-    ConstructionGoal,
-    NumberGoal,
-    assignment_of,
-    attach,
-    detach,
-    fingerprint,
-    locks,
-)
-from mpe_core.exercises.conditions import Condition
+from mpe_core.exercises.assignment import fingerprint, locks
+from mpe_core.exercises.conditions import NO_SHORTCUTS, Condition
 from mpe_core.exercises.marking import check_construction, key_of
 from mpe_core.exercises.measures import MEASURES, measure_named
+from mpe_core.exercises.question import ConstructionGoal, NumberGoal, Question, attach, detach, question_of
 from mpe_core.scenario import link
+from mpe_core.scenario.edits import apply
+from mpe_core.scenario.edits.actions import AddAction, RenameAction
+from mpe_core.scenario.edits.states import RenameState
 from mpe_core.scenario.reader import parse
 from tests.reference.scenarios import arrow, coins, constant_returns, scenario_of
 
@@ -32,7 +27,7 @@ BELOW_5 = {"measure": "disagreement", "is": "<", "number": 5}
 
 
 def read(**exercise):
-    return assignment_of(parse(replace(LEMMA_7, exercise=exercise).to_json()))
+    return question_of(parse(replace(LEMMA_7, exercise=exercise).to_json()))
 
 
 def construction(*conditions, **more):
@@ -41,17 +36,17 @@ def construction(*conditions, **more):
 
 def test_the_frozen_construction_still_means_the_same():
     scenario = parse((ROOT / "tests/frozen/exercise-construction-1.json").read_bytes())
-    assignment = assignment_of(scenario)
-    assert (assignment.question, assignment.fault) == ("Get D under 3, <b>and</b> keep $x$ **bold**.", "")
-    report = check_construction(scenario, assignment.goal)
+    question = question_of(scenario)
+    assert (question.text, question.fault) == ("Get D under 3, <b>and</b> keep $x$ **bold**.", "")
+    report = check_construction(scenario, question.goal)
     assert [check.met for check in report.checks] == [False, True, True, True]
     solved = replace(scenario, policies={**scenario.policies, "torn": {"home": {"left": 0.5, "right": 0.5}}})
-    assert check_construction(solved, assignment.goal).met
+    assert check_construction(solved, question.goal).met
 
 
 def test_the_frozen_number_still_has_its_answer():
     scenario = parse((ROOT / "tests/frozen/exercise-number-1.json").read_bytes())
-    assert key_of(scenario, assignment_of(scenario).goal).mark("1/3").right
+    assert key_of(scenario, question_of(scenario).goal).mark("1/3").right
 
 
 def test_released_measures_keep_their_values():
@@ -94,16 +89,16 @@ def test_the_docs_list_every_measure_and_show_a_goal_that_reads():
     assert read(**json.loads(page.split("```json")[1].split("```")[0])).goal
 
 
-def test_an_assignment_survives_a_link_and_unknown_keys_survive_it():
+def test_a_question_survives_a_link_and_unknown_keys_survive_it():
     goal = ConstructionGoal(
         (Condition("disagreement", ">", 2, "max-occupancy-sum"),), locked=locks(LEMMA_7, "mdp")
     )
-    assignment = Assignment("Why?\n<i>", goal, "a hint", "an answer")
+    question = Question("Why?\n<i>", goal, "a hint", "an answer")
     later = {"due": {"week": 3}}
-    scenario = link.unpack(link.pack(attach(replace(LEMMA_7, exercise={**later, "hint": "old"}), assignment)))
-    assert assignment_of(scenario) == assignment
+    scenario = link.unpack(link.pack(attach(replace(LEMMA_7, exercise={**later, "hint": "old"}), question)))
+    assert question_of(scenario) == question
     assert detach(scenario).exercise == later
-    assert assignment_of(detach(scenario)) is None
+    assert question_of(detach(scenario)) is None
 
 
 @pytest.mark.parametrize(
@@ -126,15 +121,15 @@ def test_an_assignment_survives_a_link_and_unknown_keys_survive_it():
     ],
 )
 def test_a_goal_that_cannot_be_read_leaves_the_question_and_a_message(goal, told):
-    assignment = read(question="Why?", goal=goal)
-    assert (assignment.question, assignment.goal) == ("Why?", None)
-    assert told in assignment.fault
+    question = read(question="Why?", goal=goal)
+    assert (question.text, question.goal) == ("Why?", None)
+    assert told in question.fault
 
 
 def test_a_number_that_is_not_finite_is_no_goal():
     for number in (float("nan"), float("inf")):
         scenario = replace(LEMMA_7, exercise={"goal": construction(BELOW_5 | {"number": number})})
-        assert "number" in assignment_of(scenario).fault
+        assert "number" in question_of(scenario).fault
 
 
 def test_texts_are_checked():
@@ -142,7 +137,7 @@ def test_texts_are_checked():
     assert "limit" in read(question="?" * 5_000).fault
     for question in (" ", "?" * 5_000):
         with pytest.raises(InputError):
-            attach(LEMMA_7, Assignment(question))
+            attach(LEMMA_7, Question(question))
 
 
 WORDS = st.sampled_from(
@@ -171,8 +166,8 @@ JUNK = st.recursive(
 @given(st.dictionaries(WORDS, JUNK, max_size=2), st.dictionaries(WORDS, JUNK, max_size=2))
 def test_any_damage_to_a_goal_gives_a_report_or_a_message(in_goal, in_condition):
     scenario = replace(LEMMA_7, exercise={"goal": construction(BELOW_5 | in_condition) | in_goal})
-    assignment = assignment_of(scenario)
-    assert assignment.fault or check_construction(scenario, assignment.goal).checks
+    question = question_of(scenario)
+    assert question.fault or check_construction(scenario, question.goal).checks
 
 
 @pytest.mark.parametrize(
@@ -221,3 +216,24 @@ def test_a_fingerprint_ignores_spelling_and_the_order_of_states():
     raw["policies"]["π1"] = {"s1": {"a1": 1, "a2": 0}, "s2": "go"}
     respelt = parse(json.dumps(raw))
     assert all(fingerprint(respelt, part) == fingerprint(LEMMA_7, part) for part in ("mdp", "policies"))
+
+
+def test_a_student_who_may_change_the_mdp_may_rename_and_add():
+    goal = ConstructionGoal((Condition("policies", "=", 16),), locked=locks(LEMMA_7, "choices"))
+    scenario = LEMMA_7
+    for edit in (
+        RenameState("s1", "home"),
+        AddAction("s2", "jump", "s3"),
+        RenameAction("home", "a1", "left"),
+    ):
+        scenario = apply(scenario, edit).scenario
+        assert check_construction(scenario, goal).met, edit
+    for changed in ({"home": "a2"}, {"home": {"left": 0.5, "a2": 0.5}}, {"s2": "jump"}):
+        policies = {**scenario.policies, "π1": {**scenario.policies["π1"], **changed}}
+        assert not check_construction(replace(scenario, policies=policies), goal).met
+
+
+@pytest.mark.parametrize(("chances", "met"), [([0.5, 0.501], True), ([0.5, 0.5], True), ([0.5, 1], False)])
+def test_ruling_out_shortcuts_refuses_no_close_values(chances, met):
+    assert check_construction(coins(chances), ConstructionGoal(NO_SHORTCUTS)).met is met
+    assert not check_construction(LEMMA_7, ConstructionGoal(NO_SHORTCUTS)).met

@@ -90,9 +90,9 @@ def test_variants_differ_repeat_and_work_out_their_own_answer(name):
     assert SHEET[name].variant(3) == variants[3]
     for variant in variants:
         assert len(variant.hints) == 2
-        assert (
-            str(variant.key.value) if variant.key.whole else numeral(variant.key.value, 4)
-        ) in variant.working
+        printed = str(variant.key.value) if variant.key.whole else numeral(variant.key.value, 4)
+        assert printed in variant.working
+        assert variant.key.mark(printed).right
 
 
 @pytest.mark.parametrize("typed", ["0.25", "1/4", "0,25", "25%", " .25 ", "2.5e-1"])
@@ -100,13 +100,32 @@ def test_numbers_are_read_as_people_type_them(typed):
     assert Key(0.25).mark(typed).right
 
 
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("15,000", 15_000),
+        ("15 000", 15_000),
+        ("1,375", 1.375),
+        ("−1,234,567.5", -1_234_567.5),
+        ("-2,500", -2.5),
+    ],
+)
+def test_a_comma_groups_digits_or_marks_decimals_as_the_answer_needs(typed, value):
+    assert Key(value).mark(typed).right
+    assert not Key(1.1 * value).mark(typed).right
+
+
+def test_a_whole_number_is_told_which_way_it_is_off():
+    key = Key(720, whole=True)
+    assert "Round up" in key.mark("719.3").comment
+    assert "fewer will do" in key.mark("721").comment
+    assert "ound up" not in key.mark("721").comment
+
+
 def test_too_few_digits_are_called_close():
     assert Key(1 / 3).mark("1/3").right
     assert Key(1 / 3).mark("0.333").right
-    assert Key(1 / 3).mark("0.33") == (
-        False,
-        "Close. Give three significant digits, and round only at the end.",
-    )
+    assert Key(1 / 3).mark("0.33").comment.startswith("Close. Give three significant digits")
     assert Key(1 / 3).mark("0.5").comment.startswith("Not yet")
 
 

@@ -9,10 +9,10 @@ import mpe_core
 from mpe_core.examples import EXAMPLES
 from mpe_core.examples.figures import lemma_7
 from mpe_core.examples.stories import near_twins, strangers
-from mpe_core.exercises.assignment import assignment_of
 from mpe_core.exercises.constructions import Construction
 from mpe_core.exercises.marking import check_construction
-from mpe_core.exercises.sheet import SHEET, construction_for
+from mpe_core.exercises.question import question_of
+from mpe_core.exercises.sheet import SHEET
 from mpe_core.scenario import link
 from mpe_core.scenario.document import Outcome
 from tests.reference.scenarios import arrow, coins, last_coin, scenario_of
@@ -75,7 +75,7 @@ def test_the_worked_answer_passes_and_the_start_does_not(name):
     exercise = SHEET[name]
     assert unmet(name, exercise.solution) == []
     assert unmet(name, exercise.start)
-    assert construction_for(assignment_of(link.unpack(link.pack(exercise.start)))) is exercise
+    assert question_of(link.unpack(link.pack(exercise.start))).goal == exercise.goal
 
 
 @pytest.mark.parametrize("name", CONSTRUCTIONS)

@@ -1,16 +1,25 @@
 """The exercise pages without a browser: every exercise, and the lecturer's form."""
 
+import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from mpe_core import Scenario, load
-from mpe_core.exercises.assignment import assignment_of, attach
+from mpe_core.exercises.assignment import Assignment, Item
 from mpe_core.exercises.conditions import NO_SHORTCUTS, Condition
+from mpe_core.exercises.question import NumberGoal, Question, attach, question_of
 from mpe_core.exercises.sheet import SHEET
+from mpe_core.exercises.tasks import sheet_task
+from mpe_ui import text
+from mpe_ui.homework.parts import lecturers_text
+from mpe_ui.homework.progress import PRACTICE, Progress
 from mpe_ui.lessons import lessons
 from tests.reference.pages import page_with, press, ran
 
+FROZEN = Path(__file__).parents[1] / "frozen"
 LOTTERY = load("lottery")
 
 
@@ -19,7 +28,7 @@ def opened(scenario, **query):
 
 
 def stored(app):
-    return assignment_of(app.session_state["history"].scenario)
+    return question_of(app.session_state["history"].scenario)
 
 
 def test_every_exercise_opens_and_names_a_lesson():
@@ -34,18 +43,94 @@ def test_an_unknown_exercise_gets_a_suggestion():
     assert "“disagreement”" in opened(LOTTERY, exercise="disagree").warning[0].value
 
 
-def test_the_worked_answer_earns_no_tick_and_a_drawing_of_one_s_own_does():
-    exercise = SHEET["four-policies"]
-    assert not opened(exercise.solution).session_state["exercises-solved"]
-    own = attach(load("near-twins:rare=0.3"), exercise.assignment)
-    assert opened(own).session_state["exercises-solved"] == {"four-policies"}
+def turned_to(app, scenario):
+    app.session_state["history"].open(scenario)
+    return ran(app)
+
+
+def reloaded(app, **query):
+    """A new session, with what the browser would hold."""
+    scenario, values = app.session_state["history"].scenario, dict(app.session_state["stored-values"])
+    return page_with(scenario, "lessons", {"lesson": "exercises", **query}, **{"stored-values": values})
+
+
+def test_a_worked_answer_neither_replaces_an_attempt_nor_counts_as_one():
+    task, progress = sheet_task("four-policies"), Progress(PRACTICE)
+    app = turned_to(opened(LOTTERY, exercise=task.name), progress.attempt(task, load("strangers")))
+    for title in (task.solution.title, "Mine"):
+        app = reloaded(turned_to(app, replace(task.solution, title=title)), exercise=task.name)
+        assert "0 of 17" in app.selectbox(key="exercise-chosen").label
+        assert not app.success
+        assert "Use the open scenario" not in [button.label for button in app.button]
+    assert press(app, "Go on drawing").session_state["history"].scenario.layers == load("strangers").layers
+
+
+def test_a_drawing_of_one_s_own_earns_a_tick_whatever_its_title():
+    task = sheet_task("four-policies")
+    own = Scenario(task.solution.layers, task.solution.policies, task.solution.title)
+    app = reloaded(press(opened(own, exercise=task.name), "Use the open scenario"), exercise=task.name)
+    assert "1 of 17" in app.selectbox(key="exercise-chosen").label
+    assert app.success[0].value == "Goal met."
+
+
+def test_a_handed_out_number_is_not_given_away():
+    for answer, labels in (("", []), ("Add them up.", ["Worked answer"])):
+        scenario = attach(LOTTERY, Question("D?", NumberGoal("disagreement"), answer=answer))
+        assert [part.label for part in opened(scenario).expander] == labels
+
+
+@pytest.mark.parametrize("on", [False, True])
+def test_hints_slips_and_worked_answers_are_on_or_off(on):
+    assignment = Assignment("Week 9", (Item("disagreement", 1),), hints=on, worked_answers=on)
+    values = {"homework/assignment": assignment.to_json(), "homework/student": '"Ada"'}
+    app = page_with(
+        LOTTERY, "lessons", {"lesson": "exercises", "exercise": "homework"}, **{"stored-values": values}
+    )
+    app.text_input[0].set_value("9").run()
+    assert [part.label for part in app.expander] == ["Hint 1", "Hint 2", "Worked answer"] * on
+    assert app.warning[0].value == ("That is K × H, the cost with no sharing." if on else "Not yet.")
+
+
+def test_an_old_file_restores_work_and_leaves_later_answers():
+    app = opened(LOTTERY)
+    for typed in ("4.4", "7"):
+        app.session_state["opened-homework"] = (FROZEN / "submission-1.json").read_bytes()
+        ran(app).query_params["question"] = "value"
+        assert ran(app).text_input[0].value == ("5.56" if typed == "4.4" else "4.4")
+        app.text_input[0].set_value(typed).run()
+
+
+def test_the_frozen_progress_still_opens():
+    values = json.loads((FROZEN / "progress-1.json").read_bytes())
+    app = page_with(
+        LOTTERY, "lessons", {"lesson": "exercises", "exercise": "rounds"}, **{"stored-values": values}
+    )
+    assert (app.text_input[0].value, app.number_input[0].value) == ("721", 41)
+    assert "1 of 17" in app.selectbox(key="exercise-chosen").label
+    assert reloaded(app, exercise="out-of-step").success[0].value == "Goal met."
+    assert reloaded(app, exercise="homework").text_input[0].value == "5.56"
+    assert reloaded(app, exercise="set-homework").text_input[0].value == "Week 9"
+
+
+@pytest.mark.parametrize(
+    ("typed", "formulas"),
+    [
+        (r"Is $D \le 2$ or $$x_1$$?", [r"D \le 2 ", r"\displaystyle x_1 "]),
+        ("Win $5 or $10.", []),
+        (r"Pay \$x\$, or $ y $", []),
+        ("$a\n\n![b](c)$", []),
+    ],
+)
+def test_only_formulas_are_formulas(typed, formulas):
+    assert re.findall(r"(?<!\\)\$(.*?)\$", lecturers_text(typed, formulas=True)) == formulas
+    assert lecturers_text(typed, formulas=False) == text.markdown(typed)
 
 
 def test_the_form_attaches_what_it_shows_and_hides_a_stale_link(monkeypatch):
     monkeypatch.setenv("MPE_LAB_PUBLIC_URL", "https://lab.example.edu")
     app = opened(replace(LOTTERY, exercise={"due": 3}), exercise="set-your-own")
     assert "Write the question" in press(app, "Attach and make the link").warning[-1].value
-    app.text_area(key="own-question").set_value("Why?")
+    app.text_area(key="own-text").set_value("Why?")
     press(app, "Add a condition").text_input(key="own-number-0").set_value("7/2")
     app.radio(key="own-free").set_value("the policies")
     goal = stored(press(ran(app), "Attach and make the link")).goal
@@ -77,11 +162,11 @@ def test_the_form_attaches_what_it_shows_and_hides_a_stale_link(monkeypatch):
     ],
 )
 @pytest.mark.parametrize("view", ["handed-out", "set-your-own"])
-def test_odd_assignments_get_a_message(exercise, view):
+def test_odd_questions_get_a_message(exercise, view):
     assert opened(replace(LOTTERY, exercise=exercise), exercise=view).warning
 
 
-@pytest.mark.parametrize("view", ["handed-out", "set-your-own", "four-policies"])
+@pytest.mark.parametrize("view", ["handed-out", "set-your-own"])
 def test_an_empty_drawing_is_told_what_it_lacks(view):
     empty = Scenario((), exercise=SHEET["four-policies"].start.exercise)
     assert "needs a start state" in opened(empty, exercise=view).warning[0].value
