@@ -9,8 +9,9 @@ from mpe_core.exercises import grading, uploads
 from mpe_core.exercises.assignment import Assignment, read_file
 from mpe_core.exercises.tasks import tasks_of
 from mpe_core.lab.numerals import counted
+from mpe_core.results import printable
 from mpe_core.scenario.reader import read_bytes
-from mpe_ui.command.output import printable, write
+from mpe_ui.command.output import write
 
 
 @click.command()

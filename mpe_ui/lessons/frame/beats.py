@@ -9,18 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from mpe_core.scenario.document import Scenario
 from mpe_ui.lessons.frame.contents import badge
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result
-from mpe_ui.server import navigation
-from mpe_ui.state import session
+from mpe_ui.shell import leaving
 
 RESULTS_KEPT = 160
-LEFT_AT = "lesson-left-at"
-
-
-def return_from_editor() -> None:
-    """Switching pages clears the address first, so the browser's Back button would lose the lesson."""
-    left_at = st.session_state.pop(LEFT_AT, None)
-    if left_at and "lesson" not in st.query_params:
-        st.query_params.from_dict(left_at)
 
 
 def fresh_container(key: str, showing: object) -> DeltaGenerator:
@@ -109,6 +100,4 @@ def _settle(prediction: Prediction) -> None:
 
 def _offer(scenario: Scenario, key: str) -> None:
     if st.button("Open this in the editor", f"edit-{key}", icon=":material/edit:", type="tertiary"):
-        session.open_scenario(scenario)
-        st.session_state[LEFT_AT] = st.query_params.to_dict()
-        st.switch_page(navigation.script("draw"))
+        leaving.open_on("draw", scenario)
