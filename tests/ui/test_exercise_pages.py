@@ -62,7 +62,7 @@ def test_a_worked_answer_neither_replaces_an_attempt_nor_counts_as_one():
         assert "0 of 17" in app.selectbox(key="exercise-chosen").label
         assert not app.success
         assert "Use the open scenario" not in [button.label for button in app.button]
-    assert press(app, "Go on drawing").session_state["history"].scenario.layers == load("strangers").layers
+        assert "room 1" in app.session_state["stored-values"]["answer/sheet/four-policies"]
 
 
 def test_a_drawing_of_one_s_own_earns_a_tick_whatever_its_title():
