@@ -17,6 +17,7 @@ COMMANDS = {
     "rank": "running:rank",
     "import": "importing:import_command",
     "export": "importing:export_command",
+    "grade": "grading:grade",
     "site": "site:site",
 }
 
