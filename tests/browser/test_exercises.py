@@ -112,7 +112,7 @@ def test_a_goal_is_handed_out_and_met(new_page):
     assert MARKUP in shown(student, "asked")
     student.get_by_role("radio", name="Grid").click()
     play(student, "π2 at hall", "door 1")
-    expect(student.locator(".mpe-banner")).to_contain_text("The gap between the closest two values")
+    expect(student.locator(".mpe-banner")).to_contain_text("The number of distinct policies")
 
 
 @pytest.mark.slow
