@@ -6,11 +6,13 @@ import importlib
 import mimetypes
 import pkgutil
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from threading import Condition, Thread
 
+import brotli
 import streamlit as st
 from cachetools import cached
 from starlette.concurrency import run_in_threadpool
@@ -19,21 +21,22 @@ from starlette.middleware import Middleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from mpe_ui.server import internals, serve
+from mpe_ui.server import internals, serve, workers
 
 # The app imports these when it first needs them, so that commands start quickly.
 LIBRARIES = ("networkx", "plotly.graph_objects")
-# A file's name holds a hash of its contents, so a browser may keep it for good.
-_HEADERS = {
-    "Content-Encoding": "gzip",
-    "Vary": "Accept-Encoding",
-    "Cache-Control": "max-age=31536000, immutable",
+# Browsers accept the first only from their own computer or over TLS. Quality 11 would take seconds.
+ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
+    "br": partial(brotli.compress, quality=9),
+    "gzip": gzip.compress,
 }
+# A file's name holds a hash of its contents, so a browser may keep it for good.
+_HEADERS = {"Vary": "Accept-Encoding", "Cache-Control": "max-age=31536000, immutable"}
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Runs before the first visitor is let in."""
+    """The first half runs before any visitor is let in, and the second when the server stops."""
     internals.never_look_up_addresses()
     _load_everything()
     if not st.get_option("server.headless"):
@@ -42,6 +45,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
             target=webbrowser.open, args=(f"{address}/{st.get_option('server.baseUrlPath')}",), daemon=True
         ).start()
     yield
+    workers.stop()
 
 
 def _load_everything() -> None:
@@ -61,21 +65,20 @@ def _with_compressed_front_end(app: ASGIApp) -> ASGIApp:
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         folder, _, name = scope.get("path", "").rpartition("/")
-        wanted = (
-            scope.get("method") == "GET" and folder.endswith(("/static/js", "/static/css")) and name in files
-        )
-        if wanted and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
-            body = await run_in_threadpool(_gzipped, files[name])
-            await Response(body, 200, _HEADERS, mimetypes.guess_type(name)[0])(scope, receive, send)
-        else:
-            await app(scope, receive, send)
+        if scope.get("method") == "GET" and folder.endswith(("/static/js", "/static/css")) and name in files:
+            accepted = Headers(scope=scope).get("accept-encoding", "")
+            if encoding := next((known for known in ENCODINGS if known in accepted), None):
+                body = await run_in_threadpool(_compressed, files[name], encoding)
+                headers = _HEADERS | {"Content-Encoding": encoding}
+                return await Response(body, 200, headers, mimetypes.guess_type(name)[0])(scope, receive, send)
+        return await app(scope, receive, send)
 
     return answer
 
 
 @cached({}, condition=Condition())
-def _gzipped(file: Path) -> bytes:
-    return gzip.compress(file.read_bytes())
+def _compressed(file: Path, encoding: str) -> bytes:
+    return ENCODINGS[encoding](file.read_bytes())
 
 
 MIDDLEWARE = [Middleware(_with_compressed_front_end)]

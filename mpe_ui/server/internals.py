@@ -5,9 +5,11 @@ raising an upper bound in requirements.txt.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import click
 import plotly.graph_objects as go
 from streamlit import file_util, net_util
 from streamlit.web import cli
@@ -48,5 +50,6 @@ def front_end_files() -> Iterator[Path]:
 
 
 def run_streamlit(*arguments: str) -> None:
-    """`streamlit run ARGUMENTS`, in this process."""
-    cli.main(["run", *arguments], prog_name="streamlit", standalone_mode=False)
+    """`streamlit run ARGUMENTS`, in this process, until Ctrl+C."""
+    with suppress(click.Abort):
+        cli.main(["run", *arguments], prog_name="streamlit", standalone_mode=False)

@@ -41,6 +41,13 @@ def start() -> None:
         Thread(target=_start, daemon=True).start()
 
 
+def stop() -> None:
+    global _pool
+    pool, _pool = _pool, None
+    if pool:
+        pool.shutdown()
+
+
 def run(work: Callable[["Progress"], T], waiting: "Progress", otherwise: Callable[[], T]) -> T:
     """`work(progress)` in a worker, or `otherwise()` if none is ready or it cannot finish there."""
     global _pool

@@ -4,6 +4,7 @@ import gzip
 import re
 from urllib.request import ProxyHandler, Request, build_opener
 
+import brotli
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.server import ROOT, Server
@@ -19,12 +20,11 @@ def test_the_front_end_is_compressed_for_those_who_accept_it():
     with RunByStreamlit() as server:
         script = re.search(r'src="\.(/static/js/[^"]+)"', fetch(server.url).read().decode())[1]
         plain = fetch(server.url + script).read()
-        packed = fetch(Request(server.url + script, headers={"Accept-Encoding": "gzip, br"}))
-        assert (packed.headers["Content-Encoding"], packed.headers.get_content_subtype()) == (
-            "gzip",
-            "javascript",
-        )
-        assert gzip.decompress(packed.read()) == plain
+        for accepted, library in (("deflate, gzip", gzip), ("gzip, br", brotli)):
+            packed = fetch(Request(server.url + script, headers={"Accept-Encoding": accepted}))
+            assert packed.headers["Content-Encoding"] == accepted.split()[-1]
+            assert packed.headers.get_content_subtype() == "javascript"
+            assert library.decompress(packed.read()) == plain
 
 
 def test_a_bug_shows_visitors_no_path(monkeypatch):

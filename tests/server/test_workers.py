@@ -22,7 +22,7 @@ SCENARIO = mpe_core.load("recommender")
 def pool():
     workers._start()
     yield workers._pool
-    workers._pool = None
+    workers.stop()
 
 
 @pytest.fixture
