@@ -28,9 +28,9 @@ from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor, seeded, visitor_at
 from mpe_core import Scenario, exact
 from mpe_core.examples import EXAMPLES
-from mpe_core.lab import effort
 from mpe_core.lab.request import Request
 from mpe_ui.compare.views import VIEWS
+from mpe_ui.server import effort
 from mpe_ui.server.scheduler import CAP
 
 PAGES = {"": 1, "draw": 2, "policies": 2, "rollouts": 3, "compare": 4, "lessons": 3}

@@ -11,10 +11,10 @@ import numpy as np
 
 import mpe_core
 from benchmarks.timing import print_table, seconds
-from mpe_core.lab import effort
 from mpe_core.lab.comparison import run_request
 from mpe_core.lab.request import Request
 from mpe_core.methods import METHODS
+from mpe_ui.server import effort
 
 SPECS = (
     "lemma-7",
@@ -36,7 +36,7 @@ def ratio(spec: str, key: str, ranking: bool) -> float:
     work: Callable[[], object]
     for accuracy in np.array(SHARES) * (truth.drawing.high - truth.drawing.low).max():
         if ranking:
-            predicted = effort.ranking_seconds(truth, accuracy, Request.delta, key)
+            predicted = effort.ranking_seconds(truth, accuracy, Request.delta)
             work = partial(mpe_core.rank, scenario, accuracy=accuracy, method=key)
         else:
             access = "simulator" if METHODS[key.partition(":")[0]].fits("simulator") else "episodes"

@@ -1,6 +1,8 @@
 """Colours that stay apart under colour blindness, and show on both the light and the dark theme."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 from mpe_core.methods import METHODS
 
@@ -52,10 +54,19 @@ def policy_look(k: int) -> Look:
     return _LOOKS[k % len(_LOOKS)].but(colour=policy_colour(k))
 
 
-def method_look(key: str) -> Look:
-    """The look of `coupled`, say. With its own interval, as in `coupled:paper`, it is hollow and dotted."""
+def method_look(key: str, beside: Iterable[str] = ()) -> Look:
+    """The look of `coupled`, say. With its own interval, as in `coupled:paper`, it is hollow and dotted.
+
+    A method that is not in the list takes a look that none of the methods `beside` it has.
+    """
     name, _, interval = key.partition(":")
-    look = _LOOKS[list(METHODS).index(name) % len(_LOOKS)]
+    places = {known: place % len(_LOOKS) for place, known in enumerate(METHODS)}
+    if name not in places:
+        shown = dict.fromkeys(other.partition(":")[0] for other in (*beside, key))
+        taken = {places.get(other) for other in shown}
+        spare = sorted(range(len(_LOOKS)), key=lambda place: (place in taken, -place))
+        places = dict(zip((other for other in shown if other not in places), cycle(spare)))
+    look = _LOOKS[places[name]]
     return look.but(symbol=f"{look.symbol}-open", dash="dot") if interval else look
 
 

@@ -8,8 +8,8 @@ from mpe_core.lab.comparison import run_entry
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import Request
 from mpe_core.progress import Progress, part_of
+from mpe_core.results import Result, Table
 from mpe_core.scenario.document import Scenario
-from mpe_core.spreadsheet import to_csv
 from mpe_core.truth import truth_of
 
 
@@ -39,8 +39,8 @@ class Stage:
     steps: float
 
 
-@dataclass(frozen=True)
-class Ablation:
+@dataclass(frozen=True, repr=False)
+class Ablation(Result):
     accuracy: float
     stages: list[Stage]
 
@@ -55,9 +55,12 @@ class Ablation:
         pairs = zip(accumulate(steps, min), steps[1:], strict=False)
         return [before / after if after else inf if before else 1 for before, after in pairs]
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         rows = ((stage.change.cause, stage.change.method, stage.steps) for stage in self.stages)
-        return to_csv(["change", "method", "steps"], rows)
+        return Table(("change", "method", "steps"), rows)
+
+    def summary(self) -> tuple[str, Table]:
+        return f"Samples for the half-width {self.accuracy:g}, one change at a time", self.table()
 
 
 def ablation(

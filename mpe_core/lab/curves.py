@@ -11,18 +11,19 @@ import numpy as np
 
 from mpe_core.arrays import Floats
 from mpe_core.errors import InputError
+from mpe_core.lab import operations
 from mpe_core.lab.budget import rounds_for
 from mpe_core.lab.comparison import run_entry
-from mpe_core.lab.effort import entry_seconds
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import Entry, Request
-from mpe_core.lab.results import Runs
-from mpe_core.lab.winners import TIE
+from mpe_core.lab.results import TIE, Comparison, Runs
 from mpe_core.progress import Progress, part_of
+from mpe_core.results import Result, Table
 from mpe_core.scenario.document import Scenario
-from mpe_core.spreadsheet import to_csv
 from mpe_core.truth import Truth, truth_of
 
+BASELINE = "monte-carlo"
+"""The method that costs are measured against, with its default interval."""
 BUDGET_SHARES = (1 / 256, 1 / 64, 1 / 16, 1 / 4)
 ACCURACY_SHARES = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005)
 
@@ -44,22 +45,25 @@ def return_range(truth: Truth) -> float:
     return max(float((truth.drawing.high - truth.drawing.low).max()) or 1.0, 1e-90)
 
 
-@dataclass(frozen=True)
-class WidthCurves:
+@dataclass(frozen=True, repr=False)
+class WidthCurves(Result):
     """Each method's widest half-width at some smaller budgets. It is NaN where no round is paid for."""
 
     request: Request
     budgets: list[int]
     widths: dict[str, Floats]
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         rows = (
             (entry.label, budget, width)
             for entry in self.request.entries()
             for budget, width in zip(self.budgets, self.widths[entry.key].tolist(), strict=True)
             if not np.isnan(width)
         )
-        return to_csv(["method", self.request.unit, "widest half-width"], rows)
+        return Table(("method", self.request.unit, "widest half-width"), rows)
+
+    def summary(self) -> tuple[str, Table]:
+        return "Widest half-width at each budget", self.table()
 
 
 def width_curves(scenario: Scenario, *, progress: Progress | None = None, **keywords: Any) -> WidthCurves:
@@ -82,52 +86,68 @@ def smaller_budgets(request: Request) -> list[int]:
 
 @dataclass(frozen=True)
 class Point:
-    """A method's cost at one accuracy, in units of what `monte-carlo` with `hoeffding` needs."""
+    """A method's cost at one accuracy, in units of what the baseline needs."""
 
     accuracy: float
     ratio: float
-    fading: float
+    overhead: float
     """The part of the ratio that comes before the rounds. It shrinks in step with the accuracy."""
 
     @staticmethod
     def of(request: Request, runs: Runs) -> "Point":
         assert request.accuracy
-        baseline = expected_cost(runs.truth, "monte-carlo", request.accuracy, request.delta, request.access)
+        baseline = expected_cost(runs.truth, BASELINE, request.accuracy, request.delta, request.access)
         before = sum(costs.mean() for phase, costs in runs.phases.items() if phase not in ("rounds", "pilot"))
         return Point(request.accuracy, float(runs.cost.mean()) / baseline, float(before) / baseline)
 
 
-@dataclass(frozen=True)
-class CostCurves:
+@dataclass(frozen=True, repr=False)
+class CostCurves(Result):
+    """Each method's cost at several accuracies."""
+
     entries: list[Entry]
     points: dict[str, list[Point]]
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         rows = ((e.label, p.accuracy, p.ratio) for e in self.entries for p in self.points[e.key])
-        return to_csv(["method", "half-width", "cost over monte-carlo's"], rows)
+        return Table(("method", "half-width", f"cost over {BASELINE}'s"), rows)
+
+    def summary(self) -> tuple[str, Table]:
+        return "Cost at each accuracy", self.table()
+
+    def including(self, result: Comparison) -> list[tuple[Entry, list[Point]]]:
+        """The curve of each of the result's methods but the baseline, finest first, with its point added."""
+        return [
+            (
+                runs.entry,
+                sorted({*self.points[key], Point.of(result.request, runs)}, key=lambda p: p.accuracy),
+            )
+            for key, runs in result.methods.items()
+            if runs.entry.label != BASELINE
+        ]
 
 
 def cost_curves(
-    scenario: Scenario, *, patience: float, progress: Progress | None = None, **keywords: Any
+    scenario: Scenario, *, most_operations: float, progress: Progress | None = None, **keywords: Any
 ) -> CostCurves:
-    """The keywords are those of `compare`, with no budget and no accuracy. See `cost_plan` for `patience`."""
+    """The keywords are those of `compare`, with no budget and no accuracy. See also `cost_plan`."""
     truth, request = truth_of(scenario), Request(accuracy=1.0, **keywords)
     points: dict[str, list[Point]] = {entry.key: [] for entry in request.entries()}
-    plan = cost_plan(truth, request, patience)
+    plan = cost_plan(truth, request, most_operations)
     for index, (finer, entry) in enumerate(plan):
         runs = run_entry(truth, finer, entry, progress=part_of(progress, index, len(plan)))
         points[entry.key].append(Point.of(finer, runs))
     return CostCurves(request.entries(), points)
 
 
-def cost_plan(truth: Truth, request: Request, patience: float) -> list[tuple[Request, Entry]]:
-    """Each method at ever finer accuracies, while a run is predicted to take at most `patience` seconds."""
+def cost_plan(truth: Truth, request: Request, most_operations: float) -> list[tuple[Request, Entry]]:
+    """Each method at ever finer accuracies, while a run is predicted to take at most so many operations."""
     plan = []
     for entry in request.entries():
         with suppress(InputError):
             for share in ACCURACY_SHARES:
                 finer = replace(request, accuracy=rounded(share * return_range(truth)))
-                if entry_seconds(truth, finer, entry) > patience:
+                if operations.of_entry(truth, finer, entry) > most_operations:
                     break
                 plan.append((finer, entry))
     return plan
@@ -146,9 +166,9 @@ def overtaking(points: Iterable[Point]) -> Overtaking:
     ordered = sorted(points, key=lambda point: point.accuracy)
     finest = ordered[0]
     if TIE * finest.ratio >= 1:
-        lasting = finest.ratio - finest.fading
-        if finest.fading and TIE * lasting < 1:
-            return Overtaking(finest.accuracy * min((1 - lasting) / finest.fading, 1), measured=False)
+        rounds = finest.ratio - finest.overhead
+        if finest.overhead and TIE * rounds < 1:
+            return Overtaking(finest.accuracy * min((1 - rounds) / finest.overhead, 1), measured=False)
         return Overtaking(0)
     for fine, coarse in pairwise(ordered):
         if coarse.ratio >= 1:

@@ -12,9 +12,9 @@ from mpe_core.lab.comparison import MOST_INTERVALS, new_task, reporter
 from mpe_core.lab.request import Request
 from mpe_core.methods.race import ROUNDS, race
 from mpe_core.progress import Progress, part_of
+from mpe_core.results import Result, Table
 from mpe_core.sampling.oracle import Meter
 from mpe_core.scenario.document import Scenario
-from mpe_core.spreadsheet import to_csv
 from mpe_core.truth import Truth, truth_of
 
 
@@ -32,8 +32,8 @@ class RankRun:
         return np.lexsort((-self.estimates, np.arange(len(self.estimates)) != self.best))
 
 
-@dataclass(frozen=True)
-class Ranking:
+@dataclass(frozen=True, repr=False)
+class Ranking(Result):
     request: Request
     truth: Truth
     runs: list[RankRun]
@@ -73,7 +73,7 @@ class Ranking:
         ]
         return {"unit": self.request.unit, "runs": runs}
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         """The first run, with a row for each policy. The lead is that of the first row's policy."""
         run, names = self.runs[0], self.truth.drawing.policy_names
         header = [
@@ -88,7 +88,11 @@ class Ranking:
         ]
         columns = (*self.places.T, run.estimates, self.truth.values, *run.lead.T, run.rounds)
         rows = ([names[k], *(column[k].item() for column in columns), run.cost] for k in run.order)
-        return to_csv([*header, self.request.unit], rows)
+        return Table([*header, self.request.unit], rows)
+
+    def summary(self) -> tuple[str, Table]:
+        best = self.truth.policies[self.runs[0].best]
+        return f"{best} is within {self.request.accuracy:g} of the best", self.table()
 
 
 def rank(

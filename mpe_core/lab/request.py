@@ -12,6 +12,8 @@ from mpe_core.methods.method import Method
 UNITS = {"simulator": "steps", "episodes": "episodes"}
 DEFAULT_METHODS = ("coupled", "mixture", "round-robin", "monte-carlo")
 EPISODE_METHODS = ("replay", "reach")
+BEST_METHODS = ("lean", "monte-carlo:betting")
+"""Best first. Compare offers the first that can run, beside the paper's methods."""
 MOST_RUNS = 1_000_000
 
 
@@ -100,6 +102,11 @@ class Request:
         if colon and check_known("interval", own, INTERVALS) not in offered:
             raise InputError(f"{name} cannot use the interval {own}. It takes {', '.join(offered)}.")
         return Entry(key, method, offered.get(own or self.interval or "", method.intervals[0]))
+
+
+def best_method(access: str, at_budget: bool) -> str:
+    methods = ((key, METHODS[key.partition(":")[0]]) for key in BEST_METHODS)
+    return next(key for key, method in methods if method.fits(access) and (method.price or not at_budget))
 
 
 def default_methods(access: str, at_budget: bool) -> tuple[str, ...]:

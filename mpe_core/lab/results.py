@@ -1,15 +1,21 @@
 """What a comparison found."""
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
+from mpe_core.lab.numerals import percent, unit_name
 from mpe_core.lab.request import Entry, Request
 from mpe_core.results import Result, Table
 from mpe_core.truth import Truth
 
+# Scores this close count as equal. A budget is rounded to whole rounds, so exact ties are rare.
+TIE = 1.02
+# One run's cost is noisy, so a smaller ratio of costs than this shows nothing.
+CLEAR_GAIN = 1.25
 _POLICY_COLUMNS = ("policy", "true value", "estimate", "low", "high")
 
 
@@ -46,6 +52,13 @@ class Runs(Result):
     def coverage(self) -> float:
         """The share of runs in which all K intervals held."""
         return float(self.truth.covered(self.low, self.high).all(axis=1).mean())
+
+    @property
+    def coverage_bounds(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the probability of which `coverage` is an estimate."""
+        share, z2 = self.coverage, 1.959964**2 / len(self.low)
+        half = sqrt(z2 * share * (1 - share) + z2 * z2 / 4)
+        return max((share + z2 / 2 - half) / (1 + z2), 0), min((share + z2 / 2 + half) / (1 + z2), 1)
 
     @property
     def error(self) -> Floats:
@@ -94,6 +107,29 @@ class Comparison(Result):
         """The policies' names, in the order of the arrays' columns."""
         return self.truth.policies
 
+    def score(self, runs: Runs) -> float:
+        """Lower is better: the widest half-width at a budget, and the mean cost at an accuracy."""
+        return runs.widest if self.request.accuracy is None else float(runs.cost.mean())
+
+    @property
+    def ranked(self) -> list[Runs]:
+        """The methods whose intervals are proven, best first. Others may miss too often, so cannot win."""
+        return sorted((runs for runs in self.methods.values() if runs.entry.interval.proven), key=self.score)
+
+    @property
+    def winners(self) -> list[Runs]:
+        """The best method and those that tie with it. Nobody wins if the samples have narrowed nothing."""
+        order, span = self.ranked, (self.truth.drawing.high - self.truth.drawing.low).max()
+        limit = TIE * self.score(order[0]) if order else 0
+        if not span or (self.request.accuracy is None and limit >= span / 2):
+            return []
+        return [runs for runs in order if self.score(runs) <= limit]
+
+    @property
+    def winner(self) -> str | None:
+        """The name of the best method, or None if there is none or a tie."""
+        return winners[0].entry.key if len(winners := self.winners) == 1 else None
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "unit": self.request.unit,
@@ -111,7 +147,7 @@ class Comparison(Result):
 
     def summary(self) -> tuple[str, Table]:
         request, repeated = self.request, self.request.runs > 1
-        unit = "samples" if request.access == "simulator" else "episodes"
+        unit = unit_name(request.unit)
         goal = (
             f"Half-width {request.accuracy:g}" if request.accuracy else f"Budget {request.budget:,.0f} {unit}"
         )
@@ -124,7 +160,7 @@ class Comparison(Result):
                 f"{runs.cost.mean():,.0f}",
                 f"{runs.widest:.4g}",
                 f"{runs.error.max():.3g}",
-                f"{runs.coverage:.1%}" if repeated else "yes" if runs.coverage else "no",
+                percent(runs.coverage) if repeated else "yes" if runs.coverage else "no",
             )
             for key, runs in self.methods.items()
         ]

@@ -6,12 +6,14 @@ Nothing here needs Streamlit or a session. A page shows a figure with `mpe_ui.sh
 """
 
 from mpe_ui.charts.axes import Figure, axis, mark_level
+from mpe_ui.charts.chart import Chart
 from mpe_ui.charts.curves import Line, lines
 from mpe_ui.charts.labelled import Bar, Span, bars, mark_rows, spans
 from mpe_ui.charts.rows import Intervals, interval_rows
 
 __all__ = [
     "Bar",
+    "Chart",
     "Figure",
     "Intervals",
     "Line",

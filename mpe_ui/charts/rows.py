@@ -6,13 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from mpe_core.arrays import Ints
 from mpe_core.lab.numerals import numeral
+from mpe_core.model.drawing import Drawing
 from mpe_ui import text
 from mpe_ui.charts.axes import Figure, Numbers, axis
 from mpe_ui.charts.curves import FAINT
 from mpe_ui.palette import INK, NEUTRAL, Look, faded
 
 LONGEST_NAME = 20
+ROWS = 8
+"""How many policies a chart shows at a time."""
+MOST_NAMED = 64
 PALE = 0.28
 
 
@@ -88,6 +93,31 @@ def shortened(name: str, longest: int = LONGEST_NAME) -> str:
     """On one line, and cut in the middle: names often differ only at their end."""
     name = " ".join(name.split())
     return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+
+
+def row_names(drawing: Drawing, policies: Ints) -> list[str]:
+    """Each of `policies` stands for all that are equal to it, and names them if they fit."""
+    names = []
+    for first, *others in _groups(drawing, policies):
+        together = " = ".join([first, *others])
+        fits = not others or len(together) <= LONGEST_NAME
+        names.append(together if fits else f"{shortened(first, 10)} +{len(others):,} equal")
+    return names
+
+
+def equal_groups(drawing: Drawing, policies: Ints) -> list[str]:
+    """Such as "a = b = c", for each of `policies` that has an equal."""
+    return [
+        " = ".join(shortened(name, 60) for name in group[:MOST_NAMED])
+        + f" and {len(group) - MOST_NAMED:,} more" * (len(group) > MOST_NAMED)
+        for group in _groups(drawing, policies)
+        if len(group) > 1
+    ]
+
+
+def _groups(drawing: Drawing, policies: Ints) -> list[list[str]]:
+    members = (np.flatnonzero(drawing.twin == drawing.twin[k]).tolist() for k in policies)
+    return [[drawing.policy_names[k] for k in group] for group in members]
 
 
 def whiskers_at(one: Intervals, names: Sequence[str], y: list[float]) -> dict[str, Any]:

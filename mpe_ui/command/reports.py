@@ -2,14 +2,13 @@
 
 from math import ceil, log10
 
-import numpy as np
-
+from mpe_core.lab.numerals import confidence, percent, unit_name
 from mpe_core.lab.ranking import Ranking
 from mpe_core.lab.results import Comparison, Runs
 from mpe_core.results import aligned, printable
+from mpe_ui.charts.results.budget import widest_first
+from mpe_ui.charts.rows import ROWS, equal_groups
 from mpe_ui.command.output import paragraphs
-
-MOST_ROWS = 8
 
 
 def comparison(result: Comparison) -> str:
@@ -20,9 +19,10 @@ def comparison(result: Comparison) -> str:
 
 def ranking(result: Ranking) -> str:
     request, run, names = result.request, result.runs[0], result.truth.drawing.policy_names
+    unit = unit_name(request.unit)
     heading = (
         f"{printable(names[run.best])} is within {request.accuracy:g} of the best, with confidence "
-        f"{1 - request.delta:g}. It took {run.cost:,} {request.unit} with {request.methods[0]}."
+        f"{confidence(request.delta)}. It took {run.cost:,} {unit} with {request.entries()[0].key}."
     )
     digits, places = _digits(request.accuracy or 0), result.places
     rows = [
@@ -37,8 +37,8 @@ def ranking(result: Ranking) -> str:
         for k in run.order
     ]
     repeats = (
-        f"Over {len(result.runs):,} runs: {result.mean_cost:,.0f} {request.unit} on average, "
-        f"and the named policy was within {request.accuracy:g} of the best in {result.right:.1%}."
+        f"Over {len(result.runs):,} runs: {result.mean_cost:,.0f} {unit} on average, "
+        f"and the named policy was within {request.accuracy:g} of the best in {percent(result.right)}."
     )
     header = ("policy", "place", "estimate", "true value", "behind the first by", "rounds")
     return paragraphs(heading, aligned(header, rows), repeats * (len(result.runs) > 1))
@@ -51,22 +51,22 @@ def _phases(key: str, runs: Runs) -> str:
 def _intervals(result: Comparison) -> str:
     """The first run's, with equal policies as one row and the widest rows first."""
     drawing, methods = result.truth.drawing, result.methods
-    firsts, sizes = np.unique(drawing.twin, return_counts=True)
-    widths = np.array([runs.half_width[0, firsts] for runs in methods.values()])
-    shown = np.argsort(-widths.max(axis=0), kind="stable")[:MOST_ROWS]
-    digits = _digits(widths.max(axis=1).min())
+    firsts = widest_first(result)
+    shown = firsts[:ROWS]
+    digits = _digits(min(runs.half_width[0].max() for runs in methods.values()))
     rows = [
         (
-            drawing.policy_names[k] + (size > 1) * f" and {size - 1} equal",
+            drawing.policy_names[k],
             f"{result.truth.values[k]:.{digits}f}",
             *(_between(runs.low[0, k], runs.high[0, k], digits) for runs in methods.values()),
         )
-        for k, size in zip(firsts[shown].tolist(), sizes[shown].tolist(), strict=True)
+        for k in shown.tolist()
     ]
     header = [key + (not runs.entry.interval.proven) * " (not proven)" for key, runs in methods.items()]
-    shown_table = aligned(("policy", "true value", *header), rows)
+    equal = [f"One row stands for {printable(group)}." for group in equal_groups(drawing, shown)]
     hidden = len(firsts) - len(shown)
-    return shown_table + (hidden > 0) * f"\n{hidden:,} narrower rows are left out. --json gives them all."
+    rest = [f"{hidden:,} narrower rows are left out. --json gives them all."] * (hidden > 0)
+    return "\n".join([aligned(("policy", "true value", *header), rows), *equal, *rest])
 
 
 def _digits(half_width: float) -> int:

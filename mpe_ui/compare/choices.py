@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mpe_core.lab.curves import return_range
-from mpe_core.lab.effort import setup_seconds
 from mpe_core.lab.request import UNITS, Request
 from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import Truth, truth_of
-from mpe_ui.compare.defaults import DELTA, Defaults, defaults
+from mpe_ui.compare.defaults import DELTA, QUICK, Defaults, defaults
 from mpe_ui.server import scheduler
+from mpe_ui.server.effort import setup_seconds
 from mpe_ui.shell.settings import SEED, Setting
 
 GOALS = {"budget": "Fixed budget", "accuracy": "Fixed accuracy"}
@@ -27,6 +28,8 @@ INTERVAL = Setting("interval", OWN_INTERVAL, [OWN_INTERVAL, *INTERVALS])
 
 @dataclass(frozen=True)
 class Choices:
+    """A pin keeps these in the browser, so a new field needs a default."""
+
     access: str
     budget: int
     accuracy: float
@@ -42,9 +45,7 @@ class Choices:
 
     def methods_for(self, goal: str) -> tuple[str, ...]:
         """Some methods run only at a fixed accuracy."""
-        return tuple(
-            key for key in self.methods if goal == "accuracy" or METHODS[key.partition(":")[0]].price
-        )
+        return tuple(key for key in self.methods if goal != "budget" or METHODS[key.partition(":")[0]].price)
 
     def request(self, goal: str, runs: int = 1) -> Request:
         budget, accuracy = (self.budget, None) if goal == "budget" else (None, self.accuracy)
@@ -83,11 +84,15 @@ class Settings:
 
 
 def settings_for(scenario: Scenario, access: str, progress: DeltaGenerator) -> Settings:
-    """The first call finds D, which takes a while on a large scenario."""
     truth = truth_of(scenario)
     key, seconds = (scenario.subject_digest, access), setup_seconds(truth.drawing)
-    return Settings(
-        truth,
-        access,
-        scheduler.computed(key, lambda _: defaults(truth, access), seconds=seconds, place=progress),
-    )
+    found = scheduler.computed(key, lambda _: defaults(truth, access), seconds=seconds, place=progress)
+    st.session_state["compare-settings"] = key
+    return Settings(truth, access, found)
+
+
+def settings_take_long(scenario: Scenario, access: str) -> bool:
+    """The defaults need D, which takes a while on a large scenario the first time."""
+    key = scenario.subject_digest, access
+    known = scheduler.is_kept(key) or st.session_state.get("compare-settings") == key
+    return not known and setup_seconds(truth_of(scenario).drawing) > QUICK

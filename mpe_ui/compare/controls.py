@@ -4,8 +4,8 @@ import streamlit as st
 
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.curves import return_range, round_numbers
-from mpe_core.lab.numerals import numeral
-from mpe_core.lab.request import UNITS
+from mpe_core.lab.numerals import numeral, unit_name
+from mpe_core.lab.request import UNITS, best_method
 from mpe_core.methods import INTERVALS, METHODS
 from mpe_core.truth import Truth
 from mpe_ui.compare.choices import (
@@ -82,6 +82,20 @@ def slide(truth: Truth, settings: Settings, goal: str) -> None:
     st.select_slider(label, ordered, format_func=lambda value: sign + numeral(value, 13), **setting.bound())
 
 
+def offer_best_method(settings: Settings, goal: str, *, disabled: bool) -> None:
+    """A switch for the best method for this access, which is also among the choices of the Methods menu."""
+    best = best_method(settings.access, goal == "budget")
+    setting = settings.methods if best in METHODS else settings.variants
+
+    def switch() -> None:
+        others = [name for name in setting.value if name != best]
+        session.adjust(**{setting.name: others + [best] * st.session_state["best-method"]})
+
+    st.session_state["best-method"] = best in setting.value
+    help_ = "Adds the lab's best method for this access, which is not in the paper."
+    st.toggle(f"With {best}", key="best-method", on_change=switch, help=help_, disabled=disabled)
+
+
 def methods_menu(settings: Settings, *, disabled: bool) -> None:
     menu = st.popover("Methods", key="methods-menu", on_change="rerun", disabled=disabled)
     if not menu.open:
@@ -132,7 +146,10 @@ def more_menu(settings: Settings, goal: str) -> None:
 
 def _amount(settings: Settings, goal: str) -> tuple[Setting, str]:
     return {
-        "budget": (settings.budget, f"Budget: the {UNITS[settings.access]} that each method may spend"),
+        "budget": (
+            settings.budget,
+            f"Budget: the {unit_name(UNITS[settings.access])} that each method may spend",
+        ),
         "accuracy": (settings.accuracy, "Accuracy ε: the half-width that every interval must reach"),
         "tolerance": (settings.tolerance, "Tolerance ε: how far below the best the answer may be"),
     }[goal]

@@ -8,12 +8,12 @@ import numpy as np
 
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.curves import return_range, round_numbers, rounded
-from mpe_core.lab.effort import ablation_seconds, ranking_seconds, seconds
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import DEFAULT_METHODS, UNITS, Request, default_methods
 from mpe_core.methods import METHODS
 from mpe_core.methods.race import ROUNDS
 from mpe_core.truth import Truth
+from mpe_ui.server.effort import ablation_seconds, ranking_seconds, seconds
 
 # In seconds. A method for episodes only that is slow at every accuracy waits to be asked for.
 QUICK = 0.2
@@ -49,7 +49,7 @@ def defaults(truth: Truth, access: str) -> Defaults:
         return max(seconds(truth, Request(accuracy=accuracy, methods=methods, access=access)), savings)
 
     def ranking(tolerance: float) -> float:
-        return sum(ranking_seconds(truth, tolerance, DELTA, method) for method in ROUNDS) / 1.5
+        return len(ROUNDS) * ranking_seconds(truth, tolerance, DELTA) / 1.5
 
     accuracy = _finest(accuracies, comparing)
     tolerance = _finest(_candidates(truth, TOLERANCE_SHARES, telling=0.15), ranking)

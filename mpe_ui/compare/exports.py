@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from mpe_core.results import Result
 from mpe_core.scenario.document import Scenario
 from mpe_ui import text
 from mpe_ui.compare.context import ViewContext
-from mpe_ui.compare.reproduce import Exportable, command, python_lines
+from mpe_ui.compare.reproduce import command, python_lines
 from mpe_ui.shell.sharing import file_name
 from mpe_ui.state import origin
 
@@ -18,7 +19,7 @@ def show(context: ViewContext) -> None:
             st.download_button(
                 f"{name.capitalize()} as CSV",
                 partial(_for_spreadsheets, result),
-                f"{name.replace(' ', '-')}.csv",
+                f"{name.replace(' ', '-')}-seed-{context.choices.seed}.csv",
                 "text/csv",
                 on_click="ignore",
                 icon=":material/download:",
@@ -42,12 +43,14 @@ def source_of(scenario: Scenario) -> str:
 
 
 def _show_lines(context: ViewContext, place: str) -> None:
-    if context.command is None:
+    if not context.planned:
         return
-    (name, keywords), source = context.command, source_of(context.scenario)
+    source = source_of(context.scenario)
     _offer_scenario(context.scenario, place)
-    st.markdown("The main run, from a terminal:")
-    st.code(command(name, source, keywords), "bash", wrap_lines=True)
+    if context.command:
+        name, keywords = context.command
+        st.markdown("The main run, from a terminal:")
+        st.code(command(name, source, keywords), "bash", wrap_lines=True)
     st.markdown("The whole view, in Python:")
     st.code(python_lines(source, [job.call for job in context.planned]), wrap_lines=True)
 
@@ -66,5 +69,5 @@ def _offer_scenario(scenario: Scenario, place: str) -> None:
         )
 
 
-def _for_spreadsheets(result: Exportable) -> bytes:
+def _for_spreadsheets(result: Result) -> bytes:
     return result.to_csv().encode("utf-8-sig")

@@ -2,94 +2,108 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mpe_core.arrays import Ints
-from mpe_core.lab.request import Entry
+from mpe_core.lab.request import Entry, best_method
 from mpe_core.lab.results import Comparison
 from mpe_core.model.drawing import Drawing
+from mpe_core.truth import Truth
 from mpe_ui import text
-from mpe_ui.charts import Figure
-from mpe_ui.charts.rows import shortened
-from mpe_ui.compare.sentences.verdict import Verdict, overlooked, verdict
+from mpe_ui.charts import Chart
+from mpe_ui.charts.results.exact import values_chart
+from mpe_ui.charts.rows import ROWS, equal_groups
+from mpe_ui.compare.context import ViewContext
+from mpe_ui.compare.sentences.verdict import Verdict, variance_is_overlooked, verdict
 from mpe_ui.shell.chart_view import show_chart
 from mpe_ui.shell.settings import Setting
 
-ROWS = 8
 # A line is not broken around these.
 _SIGN = re.compile(" ([=≈]) ")
 _TERMS = {
-    "steps": "A **step** is one draw from a state and action.",
+    "steps": "A **sample** is one outcome of one action in one state.",
     "episodes": "An **episode** is one run from the start state to the end.",
     "round": "A **round** gives each policy one return.",
     "half-width": "The **half-width** is how far an interval reaches on either side of its middle.",
-    "D": "**D**, the expected disagreement, is the mean number of steps in a round with shared draws.",
-    "Σmax": "**Σmax** is what a round comes to cost when draws are shared across rounds too.",
-    "pilot": "A **pilot** is a first sample that plans the rest. It is paid for, and then set aside.",
+    "D": "**D**, the expected disagreement, is the mean cost of a round when policies share samples.",
+    "Σmax": "**Σmax** is what a round comes to cost when samples are shared across rounds too.",
+    "pilot": "A **pilot** is a first batch of samples that plans the rest. It is paid for and set aside.",
+    "hold-out": "**Hold-out** episodes test whether enough states have been found.",
     "error": "The **error** is the root mean squared distance of an estimate from the true value.",
     "coverage": "**Coverage** is the share of runs in which all intervals held their true values at once.",
 }
 
 
-def say(sentence: Verdict, remark: str = "") -> None:
-    """`remark` is Markdown."""
-    aside = remark and f" :small[{remark}]"
-    claim, reason = (
-        text.markdown(_SIGN.sub("\xa0\\1\xa0", part)) for part in (sentence.claim, sentence.reason)
+def say(context: ViewContext, sentence: Verdict, tip: str = "") -> None:
+    """A view's headline. A remark on a first look or on the pin takes the place of `tip`."""
+    if context.first_look:
+        _headline(replace(sentence, claim=f"So far: {sentence.claim}"), f"This has {context.first_look}.")
+    else:
+        _headline(sentence, context.pin_note or tip)
+
+
+def say_who_wins(context: ViewContext, result: Comparison) -> None:
+    best = best_method(context.choices.access, context.goal == "budget")
+    tip = f"Returns here vary far less than their range, so {best} may do much better."
+    say(
+        context,
+        verdict(result),
+        tip * (variance_is_overlooked(result) and best not in context.choices.methods),
     )
+
+
+def meanwhile(truth: Truth) -> None:
+    """In place of a view whose first result is not ready."""
+    _headline(Verdict("The methods are running", "meanwhile, here are the values that they have to find"))
+    side_by_side(values_chart(truth), None)
+
+
+def _headline(sentence: Verdict, remark: str = "") -> None:
+    claim, detail, remark = (
+        text.markdown(_SIGN.sub("\xa0\\1\xa0", part)) for part in (sentence.claim, sentence.detail, remark)
+    )
+    told = f"**{claim}{sentence.joint}** {detail}." if detail else f"**{claim}.**"
     with st.container(key="verdict"):
-        st.markdown(f"**{claim}{sentence.joint}** {reason}.{aside}")
+        st.markdown(told + (remark and f" :small[{remark}]"))
 
 
-def say_who_wins(result: Comparison, pin_note: str) -> None:
-    tip = ""
-    if method := overlooked(result):
-        tip = (
-            f"Returns here vary far less than their range, so `{method}` may do much better. "
-            "Add it under **Methods**."
-        )
-    say(verdict(result), pin_note or tip)
-
-
-def pictures(*figures: Figure) -> DeltaGenerator:
+def pictures(*charts: Chart | None) -> DeltaGenerator:
     """A container whose charts fill the window, or are taller if one of these has many rows."""
-    lines = max(figure["layout"].get("meta", {}).get("lines", 0) for figure in figures)
+    lines = max(chart.lines for chart in charts if chart)
     st.html(f"<style>.st-key-compare-view {{ --mpe-lines: {lines} }}</style>")
     return st.container(key="pictures")
 
 
-def side_by_side(left: tuple[Figure, str, str], right: tuple[Figure, str, str], share: float = 0.55) -> None:
-    """Each is a figure, its title and its key."""
-    with pictures(left[0], right[0]):
-        for column, (figure, title, key) in zip(
-            st.columns([share, 1 - share], gap="medium"), (left, right), strict=True
-        ):
-            with column:
-                show_chart(figure, title, key=key, height="stretch")
+def show(chart: Chart) -> None:
+    show_chart(chart.figure, chart.title, key=chart.name, height="stretch")
 
 
-def gloss(terms: Iterable[str], entries: Iterable[Entry] = (), *notes: str) -> None:
+def side_by_side(left: Chart, right: Chart | None, share: float = 0.55) -> None:
+    with pictures(left, right):
+        for column, chart in zip(st.columns([share, 1 - share], gap="medium"), (left, right), strict=True):
+            if chart:
+                with column:
+                    show(chart)
+
+
+def gloss(terms: Iterable[str], entries: Sequence[Entry] = (), *notes: str) -> None:
     """What the words on screen mean. `notes` are Markdown."""
     methods = {entry.method.name: entry.method.summary for entry in entries}
+    intervals = {entry.interval.name: entry.interval.summary for entry in entries}
     with st.container(key="gloss", gap="xsmall"):
         st.caption(" ".join(filter(None, notes)))
-        st.caption(" ".join(_TERMS[term] for term in terms))
-        if methods:
-            st.caption(" ".join(f"**{name}**: {summary}" for name, summary in methods.items()))
+        st.caption(" ".join(_TERMS[term] for term in terms if term in _TERMS))
+        for kind, known in (("Methods", methods), ("Intervals", intervals)) if entries else ():
+            st.caption(f"{kind}. " + " ".join(f"**{name}**: {summary}" for name, summary in known.items()))
 
 
-def row_names(drawing: Drawing, policies: Ints) -> list[str]:
-    """Each of `policies` stands for all that are equal to it."""
-    sizes = np.bincount(drawing.twin)[drawing.twin]
-    return [
-        f"{shortened(drawing.policy_names[k], 10)} +{sizes[k] - 1:,} equal"
-        if sizes[k] > 1
-        else drawing.policy_names[k]
-        for k in policies.tolist()
-    ]
+def equal_note(drawing: Drawing, rows: Ints) -> str:
+    """Markdown that names the policies for which these rows stand."""
+    groups = "; ".join(equal_groups(drawing, rows))
+    return groups and f"**Equal policies** share a row: {text.markdown(groups)}."
 
 
 def page_setting(name: str, rows: int) -> Setting:

@@ -3,29 +3,25 @@
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 import mpe_core
 from mpe_core.lab.request import Request
 from mpe_core.progress import Progress
+from mpe_core.results import Result
 from mpe_core.scenario.document import Scenario
 
-
-class Exportable(Protocol):
-    def to_csv(self) -> str: ...
-
-
-Result = TypeVar("Result", bound=Exportable, covariant=True)
+R = TypeVar("R", bound=Result, covariant=True)
 
 
 @dataclass(frozen=True)
-class Call(Generic[Result]):
+class Call(Generic[R]):
     """`function(scenario, **keywords)`. Each keyword's `repr` must be Python that rebuilds it."""
 
-    function: Callable[..., Result]
+    function: Callable[..., R]
     keywords: Mapping[str, Any]
 
-    def run(self, scenario: Scenario, progress: Progress | None = None) -> Result:
+    def run(self, scenario: Scenario, progress: Progress | None = None) -> R:
         return self.function(scenario, progress=progress, **self.keywords)
 
     def __str__(self) -> str:
@@ -47,7 +43,7 @@ def keywords_of(request: Request) -> dict[str, Any]:
     return {name: value for name, value in asdict(request).items() if value != usual[name]}
 
 
-def python_lines(source: str, calls: Sequence[Call[Exportable]]) -> str:
+def python_lines(source: str, calls: Sequence[Call[Result]]) -> str:
     """A script that prints each call's result as CSV. `source` is an example's name or a file's."""
     imports = ["import mpe_core", *sorted({line for call in calls for line in call.imports})]
     parts = ["\n".join(imports), f"scenario = mpe_core.load({source!r})"]

@@ -24,8 +24,8 @@ EVERY_STEP = Setting("sweep_every_step", True)
 ARROWS: dict[str, type[Probability | Reward]] = {"probability": Probability, "reward": Reward}
 
 
-def ask_knob(context: ViewContext) -> tuple[SweptParameter, float, float]:
-    """The knob, and the two ends of its range."""
+def ask_what_to_sweep(context: ViewContext) -> tuple[SweptParameter, float, float]:
+    """The swept parameter, and the two ends of its range."""
     found = origin.example_of(context.scenario)
     kinds = {p.name: f"Vary {p.name}: {p.meaning}" for p in found[0].parameters} if found else {}
     if any(len(outcomes) > 1 for *_, actions in context.scenario.states() for outcomes in actions.values()):
@@ -37,9 +37,9 @@ def ask_knob(context: ViewContext) -> tuple[SweptParameter, float, float]:
         st.selectbox(
             "What to vary", kinds, format_func=kinds.__getitem__, label_visibility="collapsed", **kind.bound()
         )
-        knob = _ask_arrow(context, kind.value) if kind.value in ARROWS else ExampleParameter(kind.value)
+        swept = _ask_arrow(context, kind.value) if kind.value in ARROWS else ExampleParameter(kind.value)
         with st.container(horizontal=True, width="content"):
-            return knob, *_ask_range(context, knob)
+            return swept, *_ask_range(context, swept)
 
 
 def _ask_arrow(context: ViewContext, kind: str) -> SweptParameter:
@@ -83,10 +83,10 @@ def _ask_arrow(context: ViewContext, kind: str) -> SweptParameter:
     st.selectbox(
         "Outcome", arrow.among, format_func=labels.__getitem__, label_visibility="collapsed", **arrow.bound()
     )
-    knob = ARROWS[kind](state.value, *arrows[arrow.value][:2])
-    if len(knob.copies(scenario)) > 1:
-        knob = replace(knob, every_step=st.toggle("Every step", **EVERY_STEP.bound()))
-    return knob
+    swept = ARROWS[kind](state.value, *arrows[arrow.value][:2])
+    if len(swept.copies(scenario)) > 1:
+        swept = replace(swept, every_step=st.toggle("Every step", **EVERY_STEP.bound()))
+    return swept
 
 
 def _telling_pair(context: ViewContext, kind: str) -> int:
@@ -104,21 +104,23 @@ def _arrow_label(action: str, outcome: Outcome, kind: str) -> str:
     return f"{numeral(now)}: action {shortened(action)} → {target}"
 
 
-def _ask_range(context: ViewContext, knob: SweptParameter) -> tuple[float, float]:
-    """The range is kept with the knob that it is for, and another knob starts from its own."""
-    parameter = knob.describe(context.scenario)
+def _ask_range(context: ViewContext, swept: SweptParameter) -> tuple[float, float]:
+    """The range is kept with the parameter that it is for, and another starts from its own."""
+    parameter = swept.describe(context.scenario)
     kind = int if parameter.whole else float
     ends = [
-        kind(end) for end in _usual_range(context, parameter, isinstance(knob, Reward) and knob.every_step)
+        kind(end) for end in _usual_range(context, parameter, isinstance(swept, Reward) and swept.every_step)
     ]
     kept: Any = session.setting("sweep_range", [])
     match kept:
-        case [str(name), int() | float() as first, int() | float() as last] if name == repr(knob):
+        case [str(name), int() | float() as first, int() | float() as last] if name == repr(swept):
             if all(parameter.least <= end <= parameter.greatest for end in (first, last)):
                 ends = [kind(first), kind(last)]
 
     def keep() -> None:
-        session.adjust(sweep_range=[repr(knob), st.session_state["sweep-from"], st.session_state["sweep-to"]])
+        session.adjust(
+            sweep_range=[repr(swept), st.session_state["sweep-from"], st.session_state["sweep-to"]]
+        )
 
     for word, end in zip(("from", "to"), ends, strict=True):
         st.session_state[f"sweep-{word}"] = end

@@ -15,7 +15,8 @@ class View:
     """What the slider sets: the budget, the accuracy or the tolerance. None leaves the choice to the user."""
     pins: bool = False
     own_methods: bool = False
-    """Whether it runs methods of its own, all with a simulator, in place of the chosen ones."""
+    """Whether it runs methods of its own, in place of the chosen ones."""
+    needs_simulator: bool = False
 
 
 VIEWS = {
@@ -24,6 +25,6 @@ VIEWS = {
     "repeat": View("Repeat", repeat.show, pins=True),
     "map": View("Map", spending.show),
     "what-if": View("What if", whatif.show),
-    "savings": View("Savings", savings.show, "accuracy", own_methods=True),
-    "best": View("Which is best?", ranking.show, "tolerance", own_methods=True),
+    "savings": View("Savings", savings.show, "accuracy", own_methods=True, needs_simulator=True),
+    "best": View("Which is best?", ranking.show, "tolerance", own_methods=True, needs_simulator=True),
 }

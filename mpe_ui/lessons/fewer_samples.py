@@ -10,8 +10,9 @@ from mpe_core.lab.ranking import Ranking, rank
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Bar, Line, bars, lines
-from mpe_ui.compare.ranking import differences_chart, pairing_chart, ranking_verdict
-from mpe_ui.compare.savings import ablation_chart
+from mpe_ui.charts.results.ranking import differences_chart, pairing_chart
+from mpe_ui.charts.results.savings import ablation_chart
+from mpe_ui.compare.sentences.ranking import ranking_verdict
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Origin, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example
@@ -53,7 +54,7 @@ def so_far() -> Result:
 
 
 def one_at_a_time(name: str, accuracy: float) -> Result:
-    figure, told = ablation_chart(savings(name, accuracy))
+    figure, told, _ = ablation_chart(savings(name, accuracy))
     finding = f"{told} That is {percent(1 / gain_over_coupling(name, accuracy), 2)} of what coupling needs."
     return Result(chart(figure), finding, example(SCENARIOS[name]))
 
@@ -103,11 +104,11 @@ def twins() -> Result:
 def differences(tolerance: float) -> Result:
     result = races("coupled", STORMS.start, tolerance)
     finding = f"After {numeral(result.runs[0].cost)} draws: {ranking_verdict(result).claim}."
-    return Result(chart(differences_chart(result)[0]), finding, couriers())
+    return Result(chart(differences_chart(result).figure), finding, couriers())
 
 
 def pairing(storm: float) -> Result:
-    figure, finding = pairing_chart(races("coupled", storm), races("monte-carlo", storm))
+    figure, finding, _ = pairing_chart(races("coupled", storm), races("monte-carlo", storm))
     return Result(chart(figure), finding, couriers(storm))
 
 

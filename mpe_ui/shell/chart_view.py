@@ -6,7 +6,7 @@ import streamlit as st
 
 from mpe_ui import text
 from mpe_ui.charts.axes import Figure
-from mpe_ui.charts.style import styled
+from mpe_ui.charts.chart import styled
 from mpe_ui.server import components, internals
 from mpe_ui.state import session
 

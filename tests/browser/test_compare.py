@@ -64,7 +64,7 @@ def verdict(page):
 def test_a_cold_address_shows_the_verdict_and_a_reload_keeps_the_controls(page, visit):
     page.goto("/compare?example=lemma-7:K=16")
     visit.drawn(page)
-    expect(verdict(page)).to_contain_text("D = 5.5 steps in place of 48")
+    expect(verdict(page)).to_contain_text("D = 5.5 samples, against 48")
     visit.turn_to(page, "Same accuracy")
     top, before = page.get_by_test_id("stPlotlyChart").first.bounding_box(), verdict(page).inner_text()
     page.get_by_role("button", name="Pin").click()

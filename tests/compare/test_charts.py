@@ -1,9 +1,17 @@
 """The shared charts."""
 
 import json
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
 
 import pytest
+from plotly.graph_objects import Figure
 
+import mpe_core
+from mpe_core.lab.ablation import ablation
+from mpe_core.lab.sweep import ExampleParameter, sweep
 from mpe_core.methods import METHODS
 from mpe_ui.charts import (
     Bar,
@@ -18,6 +26,7 @@ from mpe_ui.charts import (
     mark_rows,
     spans,
 )
+from mpe_ui.charts.results import chart_of
 from mpe_ui.charts.rows import shortened
 from mpe_ui.palette import REFERENCE, method_look
 
@@ -56,3 +65,40 @@ def test_a_logarithmic_axis_has_a_few_round_ticks(values, ticks):
 
 def test_a_long_name_keeps_both_its_ends():
     assert shortened("a very long policy\nnumber 17") == "a very lon…number 17"
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (mpe_core.exact, "values"),
+        (partial(mpe_core.compare, budget=5000), "intervals"),
+        (
+            partial(mpe_core.compare, accuracy=0.1, methods=[replace(METHODS["coupled"], name="mine")]),
+            "costs",
+        ),
+        (partial(mpe_core.compare, budget=5000, runs=3), "coverage"),
+        (partial(mpe_core.rank, accuracy=0.1), "differences"),
+        (partial(sweep, knob=ExampleParameter("K"), values=[2, 4], budget=5000), "sweep"),
+        (partial(ablation, accuracy=0.1), "savings"),
+    ],
+)
+def test_every_result_has_a_valid_chart_with_its_title(call, name):
+    chart = chart_of(call(mpe_core.load("lemma-7")))
+    figure = Figure(chart.standalone())
+    assert chart.name == name and figure.data
+    assert figure.layout.title.text.replace("<br>", " ") == chart.title
+
+
+def test_what_is_no_result_has_no_chart():
+    with pytest.raises(mpe_core.InputError, match="no chart of a Scenario"):
+        chart_of(mpe_core.load("lemma-7"))
+
+
+def test_charts_need_no_streamlit():
+    code = "import sys, mpe_ui.charts.results; sys.exit('streamlit' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_methods_of_ones_own_take_looks_that_are_free():
+    shown = ["coupled", "mine", "monte-carlo", "yours", "theirs"]
+    assert len({method_look(key, shown).colour for key in shown}) == len(shown)

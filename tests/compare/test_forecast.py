@@ -9,7 +9,7 @@ import pytest
 import mpe_core
 from mpe_core.examples import EXAMPLES
 from mpe_core.importers.gym import built_in_environments
-from mpe_core.lab import effort, operations
+from mpe_core.lab import operations
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import UNITS, Request
 from mpe_core.lab.sufficient_budget import sufficient_budget
@@ -18,7 +18,7 @@ from mpe_core.methods.method import Method, Price
 from mpe_core.methods.monte_carlo import MONTE_CARLO
 from mpe_core.sampling.environment import Environment
 from mpe_ui.compare.defaults import defaults
-from mpe_ui.server import scheduler
+from mpe_ui.server import effort, scheduler
 from tests.reference.scenarios import coins, constant_returns, rare_prize, small_random
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")

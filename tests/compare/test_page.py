@@ -104,7 +104,7 @@ def test_every_view_draws_on_extreme_scenarios(scenario, view):
 @pytest.mark.parametrize("view", ["budget", "accuracy", "repeat", "map", "what-if"])
 def test_with_episodes_only_no_method_needs_a_simulator(view):
     app = visit(crossroads(), compare_view=view, access="episodes", goal="accuracy", runs=10, accuracy=1.0)
-    drawn = json.dumps(charts(app)[0])
+    drawn = json.dumps(charts(app)[view == "what-if"])
     assert "round-robin" in drawn and "coupled" not in drawn
     assert ("replay" in drawn) == (view != "budget")
 
@@ -127,25 +127,30 @@ def test_an_unproven_interval_is_marked_in_every_view(view):
 @pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("scenario", [mpe_core.load("lemma-7:K=4"), ODD], ids=["example", "file"])
 def test_the_python_lines_give_the_results_on_screen(scenario, view, monkeypatch, tmp_path, capsys):
-    desks, show = [], exports.show
-    monkeypatch.setattr(exports, "show", lambda context: (desks.append(context), show(context)))
+    contexts, show = [], exports.show
+    monkeypatch.setattr(exports, "show", lambda context: (contexts.append(context), show(context)))
     app = visit(scenario, "export", compare_view=view, seed=3, delta=0.1, **QUICK)
     monkeypatch.chdir(tmp_path)
     Path(exports.file_name(scenario.title)).write_text(scenario.to_json(), encoding="utf-8")
     capsys.readouterr()
-    exec(app.code[1].value, {})
+    exec(app.code[-1].value, {})
     assert (
-        capsys.readouterr().out == "".join(result.to_csv() + "\n" for result in desks[0].done.values()) != ""
+        capsys.readouterr().out
+        == "".join(result.to_csv() + "\n" for result in contexts[-1].done.values())
+        != ""
     )
     cells = [
         cell
-        for result in desks[0].done.values()
+        for result in contexts[-1].done.values()
         for row in csv.reader(io.StringIO(result.to_csv()))
         for cell in row
     ]
     assert not any(cell.startswith("=") for cell in cells)
 
-    name, keywords = desks[0].command
+    if view == "what-if":
+        assert len(app.code) == 1, "No command sweeps."
+        return
+    name, keywords = contexts[-1].command
     answer = CliRunner().invoke(main, [*shlex.split(app.code[0].value)[1:], "--json"])
     assert json.loads(answer.stdout) == getattr(mpe_core, name)(scenario, **keywords).to_dict()
 
@@ -221,8 +226,8 @@ def test_hostile_settings_fall_back_on_the_defaults(view):
 
 @pytest.mark.parametrize("ends", [[10**400, 0], [0.5, 0.5], [True, "1"], [1, 0]])
 def test_a_hostile_range_is_not_swept(ends):
-    knob = "Probability(state='s', action='a0', outcome=0, every_step=False)"
-    figure = charts(visit(coins([0.4]), compare_view="what-if", sweep_range=[knob, *ends]))[0]
+    swept = "Probability(state='s', action='a0', outcome=0, every_step=False)"
+    figure = charts(visit(coins([0.4]), compare_view="what-if", sweep_range=[swept, *ends]))[0]
     assert all(0 <= x <= 1 for x in figure["data"][0]["x"])
     assert (len(figure["data"][0]["x"]) == 1) == (ends == [0.5, 0.5])
 
@@ -230,14 +235,14 @@ def test_a_hostile_range_is_not_swept(ends):
 def test_a_sweep_says_who_wins_along_it():
     settings = {"methods_simulator": ["coupled", "round-robin"], "budget_steps": 100_000}
     app = visit(mpe_core.load("lemma-7"), compare_view="what-if", **settings)
-    assert "coupled wins at every K tried" in words(app)
+    assert "coupled wins at every value tried" in words(app)
 
 
 @pytest.mark.parametrize(
     ("scenario", "tolerance", "told"),
     [
         (LEMMA_7, 0.005, "it is shown to beat all 15 others."),
-        (coins([0.5, 0.51]), 0.2, "too close to the others to tell, though a finer tolerance may part them"),
+        (coins([0.5, 0.51]), 0.2, "1 comparison is not settled"),
         (constant_returns(), 0.1, "from the drawing alone"),
     ],
 )
@@ -247,7 +252,7 @@ def test_the_ranking_counts_every_policy_and_says_what_settled_it(scenario, tole
 
 def test_a_rare_prize_points_to_lean_until_it_is_chosen():
     scenario = coins([0.002, 0.01], 1000)
-    assert "`lean` may do much better" in words(visit(scenario))
+    assert "lean may do much better" in words(visit(scenario))
     assert "may do much better" not in words(visit(scenario, methods_simulator=["coupled", "lean"]))
 
 
@@ -259,7 +264,7 @@ def test_a_method_that_is_level_with_monte_carlo_is_not_called_behind():
         methods_episodes=["monte-carlo"],
         variants_episodes=["monte-carlo:paper"],
     )
-    assert "Not on course to overtake it: monte-carlo:paper" in words(app)
+    assert "Behind at every accuracy tried: monte-carlo:paper" in words(app)
     table = "s,a,to,p,r\na,x,a,0.5,-1\na,x,b,0.5,-3\na,y,b,1,-2\nb,x,a,0.25,-5\nb,x,b,0.75,-1\n"
     close = mpe_core.from_table(table, horizon=4, variations=2)
     app = visit(close, compare_view="accuracy", access="episodes", methods_episodes=["mixture"])

@@ -1,157 +1,202 @@
-"""Why a method won: a clause chosen from the facts of the scenario and of the runner-up."""
+"""Why a method won.
+
+A reason is given only if the numbers bear it out, so there may be none. No rule knows a method by name: each
+reads prices, phases, intervals and the method's own description.
+"""
+
+from dataclasses import dataclass
 
 from mpe_core.lab.budget import round_cost
-from mpe_core.lab.numerals import numeral, percent
-from mpe_core.lab.results import Comparison, Runs
+from mpe_core.lab.numerals import listed, numeral, percent, unit_name
+from mpe_core.lab.results import CLEAR_GAIN, TIE, Comparison, Runs
 from mpe_core.lab.sufficient_budget import sufficient_budget
-from mpe_core.lab.winners import TIE
-from mpe_core.methods.model_based import INTERVALS as MODEL_INTERVALS
 from mpe_core.truth import Truth
-
-_LOOSE = {
-    "paper": "the printed constants are far from sharp",
-    "bonus": "a bonus for each state and action adds up to a wide interval",
-}
-_LOOSE_MODEL = "a fitted model's interval is wider, since it adds up the doubt about every step"
-_PLAIN = {
-    "monte-carlo": "each policy runs its own episodes and averages its own returns",
-    "mixture-is": "each episode counts for every policy that might have played it",
-    "lean": "it shares every draw, skips those that the drawing already settles, "
-    "and narrows its intervals where returns vary little",
-    "reach": "policies share the draws that its episodes walk to",
-    "reach-explore": "policies share the draws that its episodes walk to, by routes that it has learnt",
-}
+from mpe_ui.charts.results.exact import disagreement
 
 
-def disagreement(truth: Truth) -> str:
-    return f"D {'=' if truth.disagreement.exact else '≈'} {numeral(truth.disagreement.total)}"
+def reason(result: Comparison) -> str:
+    """A clause for a comparison that has winners. It is about the nearest rival for which one is found."""
+    winners = result.winners
+    if len(winners) > 1 and (why := _tie(result)):
+        return why
+    matches = (_Match(result, winners[0], rival) for rival in result.ranked[len(winners) :])
+    return next((why for match in matches for rule in _RULES if (why := rule(match))), "")
 
 
-def reason(comparison: Comparison, winners: list[Runs], rival: Runs | None) -> str:
-    """`rival` is the best of those that did not win."""
-    truth, winner = comparison.truth, winners[0]
-    names = {runs.entry.method.name for runs in winners}
-    if "monte-carlo" in names and (
-        names & {"coupled", "pooled"} or (truth.drawing.n_policies == 1 < len(names))
-    ):
-        return _little_to_share(truth)
-    if "monte-carlo" in names and len(names) > 1:
-        return "here, using an episode for several policies saves no more than its wider interval costs"
-    if "coupled" in names and any(map(_fits_model, winners)):
-        return _sharing_against_a_model(comparison)
-    return (rival and _handicap(comparison, winner, rival)) or _strength(comparison, winner, rival)
+@dataclass(frozen=True)
+class _Match:
+    """The winner against one method that it beat."""
+
+    result: Comparison
+    winner: Runs
+    rival: Runs
+
+    def is_mostly_due_to(self, factor: float) -> bool:
+        """Whether saving `factor` in cost is the larger part of the lead. A width goes as 1/√cost."""
+        own, other = self.result.score(self.winner), self.result.score(self.rival)
+        power = 1 if self.result.request.accuracy else 2
+        return factor > TIE and own > 0 and factor ** (2 / power) >= other / own
+
+    @property
+    def unit(self) -> str:
+        return unit_name(self.result.request.unit)
 
 
-def _handicap(comparison: Comparison, winner: Runs, rival: Runs) -> str | None:
-    """What held the rival back, if that decided it."""
-    truth, name = comparison.truth, rival.entry.method.name
-    own, other = winner.entry.interval, rival.entry.interval
-    if other.name in _LOOSE and other.name != own.name:
-        return _LOOSE[other.name]
-    if "pilot" in rival.phases and "pilot" not in winner.phases:
-        enough = sufficient_budget(truth, comparison.request, rival.entry)
-        if enough and TIE * enough < winner.cost.mean():
-            return (
-                f"{name} pays for a pilot and a safety margin, although {numeral(enough)} would have sufficed"
-            )
-    if "hold-out" in rival.phases and "hold-out" not in winner.phases:
-        before = 1 - rival.phases["rounds"].sum() / rival.cost.sum()
+def _tie(result: Comparison) -> str | None:
+    truth, winners = result.truth, result.winners
+    means = [runs for runs in winners if _averages_returns(runs)]
+    if len({runs.entry.method.name for runs in means}) > 1 and not _has_overlap(truth, TIE):
+        if truth.drawing.n_policies == 1:
+            return "with one policy there is nobody to share samples with"
         return (
-            f"{name} spends {percent(before, 2)} of its episodes before its first round, "
-            "and then at least one on every draw"
+            f"the policies have next to nothing to share, so a coupled round costs {disagreement(truth)} "
+            f"samples and an episode for each costs {numeral(truth.independent_cost)}"
         )
-    if name == "mixture-is" != winner.entry.method.name and truth.drawing.n_policies > 1:
-        return f"importance weights of up to {truth.drawing.n_policies:,} widen an interval"
-    if _interval_decides(comparison, winner, rival):
-        return f"the gain lies in its interval, {own.name} ({_clause(own.summary)})"
+    model = next((runs for runs in winners if runs.entry.interval.from_model), None)
+    if model and means and (gain := _model_gain(result, model, means[0])):
+        return f"{gain}, but the model's interval uses up that saving"
     return None
 
 
-def _interval_decides(comparison: Comparison, winner: Runs, rival: Runs) -> bool:
-    """Whether the winner has another interval, and no cheaper returns to explain its lead."""
-    own, other = winner.entry, rival.entry
+def _own_interval(match: _Match) -> str | None:
+    same_method = match.winner.entry.method is match.rival.entry.method
+    return f"both sample alike, so {_intervals(match)}" if same_method else None
+
+
+def _pilot(match: _Match) -> str | None:
+    result, rival = match.result, match.rival
+    if "pilot" not in rival.phases or "pilot" in match.winner.phases:
+        return None
+    enough = sufficient_budget(result.truth, result.request, rival.entry)
+    if enough and TIE * enough < match.winner.cost.mean():
+        return (
+            f"{rival.entry.label} pays for a pilot and a safety margin, although about {numeral(enough, 2)} "
+            f"{match.unit} would have sufficed"
+        )
+    return None
+
+
+def _overhead(match: _Match) -> str | None:
+    own, other = _share_in_rounds(match.winner), _share_in_rounds(match.rival)
+    if not (other and match.is_mostly_due_to(own / other)):
+        return None
+    phases = listed(
+        [phase for phase, costs in match.rival.phases.items() if phase != "rounds" and costs.any()]
+    )
+    share = f"{percent(1 - other, 2)} of its {match.unit}"
+    return f"{match.rival.entry.label} spends {share} before its rounds ({phases})"
+
+
+def _weights(match: _Match) -> str | None:
+    policies = match.result.truth.drawing.n_policies
+    if match.rival.entry.method.weighted > match.winner.entry.method.weighted and policies > 1:
+        return f"{match.rival.entry.label} must allow for importance weights of up to {policies:,}"
+    return None
+
+
+def _cheaper_rounds(match: _Match) -> str | None:
+    result, winner, rival = match.result, match.winner, match.rival
+    if not _averages_returns(winner):
+        return None
+    own, other = _round_cost(result, winner), _round_cost(result, rival if _averages_returns(rival) else None)
+    if not (own and match.is_mostly_due_to(other / own)):
+        return None
+    whose = f"for {rival.entry.label}" if _averages_returns(rival) else "with no sharing"
+    costs = f"{_price(result, winner)}, against {numeral(other)} {whose}"
+    return f"{winner.entry.method.reason}, so a round costs {costs}"
+
+
+def _one_model(match: _Match) -> str | None:
+    result, winner, rival = match.result, match.winner, match.rival
+    if winner.entry.interval.from_model and _averages_returns(rival):
+        enough = match.is_mostly_due_to(_round_cost(result, rival) / _episode_cost(result))
+        return _model_gain(result, winner, rival) if enough else None
+    return None
+
+
+def _shared_episodes(match: _Match) -> str | None:
+    """For a method whose rounds have no price, the most that sharing can save is that of pooling."""
+    truth, method = match.result.truth, match.winner.entry.method
+    most = truth.independent_cost / truth.max_occupancy_sum
+    if _averages_returns(match.winner) or match.winner.entry.interval.from_model:
+        return None
+    if not (_averages_returns(match.rival) and _has_overlap(truth) and match.is_mostly_due_to(most)):
+        return None
+    return f"{method.reason}, and the policies have {percent(1 - 1 / most, 2)} of their samples in common"
+
+
+def _other_interval(match: _Match) -> str | None:
+    """Reached when no difference in how they sample accounts for the lead."""
+    own, other = match.winner.entry, match.rival.entry
     if own.interval.name == other.interval.name or not (own.method.price and other.method.price):
-        return False
-    if _fits_model(winner) or _fits_model(rival):
-        adapts = own.interval.reads == "returns" and own.method.name == "monte-carlo"
-        return adapts or _fits_model(winner) == _fits_model(rival)
-    costs = [round_cost(comparison.truth, entry.method, comparison.request.unit) for entry in (own, other)]
-    return TIE * costs[0] >= costs[1] and own.method.name != "lean"
+        return None
+    shares = other.interval.from_model and not own.interval.from_model and _has_overlap(match.result.truth)
+    return f"although {other.label} shares its episodes among the policies, " * shares + _intervals(match)
 
 
-def _strength(comparison: Comparison, winner: Runs, rival: Runs | None) -> str:
-    truth, method = comparison.truth, winner.entry.method
-    if _fits_model(winner):
-        return _why_a_model(comparison, rival)
-    if method.name == "coupled":
-        return _why_coupling(truth, rival)
-    if method.name == "pooled":
-        return (
-            f"draws are shared across rounds too, so a round costs about Σmax = "
-            f"{numeral(truth.max_occupancy_sum)} steps, against {disagreement(truth)} with coupling and "
-            f"{numeral(truth.independent_cost)} with no sharing"
-        )
-    if method.name == "monte-carlo" and rival:
-        if _fits_model(rival):
-            return _LOOSE_MODEL
-        if truth.drawing.n_policies == 1:
-            return _little_to_share(truth)
-        return "the policies have too little in common to pay for reusing each other's samples"
-    return _PLAIN.get(method.name) or _clause(method.summary)
+_RULES = (
+    _own_interval,
+    _pilot,
+    _overhead,
+    _weights,
+    _cheaper_rounds,
+    _one_model,
+    _shared_episodes,
+    _other_interval,
+)
 
 
-def _little_to_share(truth: Truth) -> str:
-    if truth.drawing.n_policies == 1:
-        return "with one policy there is nobody to share draws with"
+def _intervals(match: _Match) -> str:
+    own, other = match.winner.entry.interval, match.rival.entry.interval
+    return f"the gain lies in the interval, as {own.name} is narrower here than {other.name}"
+
+
+def _model_gain(result: Comparison, model: Runs, rival: Runs) -> str | None:
+    if not (_has_overlap(result.truth) and _round_cost(result, rival) > CLEAR_GAIN * _episode_cost(result)):
+        return None
+    length = f" of {numeral(_episode_cost(result))} samples" * (result.request.access == "simulator")
     return (
-        f"the policies have next to nothing to share, so a coupled round costs {disagreement(truth)} steps "
-        f"and an episode for each costs {numeral(truth.independent_cost)}"
+        f"under {model.entry.label} each episode{length} feeds one model that all the policies share, "
+        f"whereas a round of {rival.entry.label} costs {_price(result, rival)}"
     )
 
 
-def _sharing_against_a_model(comparison: Comparison) -> str:
-    truth = comparison.truth
-    length = truth.independent_cost / truth.drawing.n_policies
-    price = "wider interval" if comparison.request.accuracy is None else "wider interval and its pilot"
+def _averages_returns(runs: Runs) -> bool:
+    """Whether each round has a known price, and gives each policy one plain return."""
+    method = runs.entry.method
+    return bool(method.price) and not (method.weighted or runs.entry.interval.from_model)
+
+
+def _has_overlap(truth: Truth, least: float = CLEAR_GAIN) -> bool:
+    return truth.independent_cost > least * truth.max_occupancy_sum
+
+
+def _share_in_rounds(runs: Runs) -> float:
     return (
-        f"a fitted model learns from episodes of {numeral(length)} steps, where a coupled round costs "
-        f"{disagreement(truth)}, but it pays for that with its {price}"
+        float(runs.phases["rounds"].sum() / runs.cost.sum())
+        if "rounds" in runs.phases and runs.cost.any()
+        else 1
     )
 
 
-def _why_coupling(truth: Truth, rival: Runs | None) -> str:
-    if TIE * truth.disagreement.total >= truth.independent_cost:
-        return f"{_little_to_share(truth)}{'; ' + _LOOSE_MODEL if rival and _fits_model(rival) else ''}"
-    everyone = "both" if truth.drawing.n_policies == 2 else f"all {truth.drawing.n_policies:,}"
-    return (
-        f"policies that act alike share their draws, so a round of {everyone} policies "
-        f"costs {disagreement(truth)} steps in place of {numeral(truth.independent_cost)}"
-    )
+def _episode_cost(result: Comparison) -> float:
+    truth = result.truth
+    return truth.independent_cost / truth.drawing.n_policies if result.request.access == "simulator" else 1
 
 
-def _why_a_model(comparison: Comparison, rival: Runs | None) -> str:
-    """Coupling is the paper's method, so its loss is explained first."""
-    truth, unit = comparison.truth, comparison.request.unit
-    length = truth.independent_cost / truth.drawing.n_policies
-    beaten = {runs.entry.method.name: runs.entry.method for runs in comparison.methods.values()}
-    rounds = {"coupled": "a coupled round", "pooled": "a pooled round", "monte-carlo": "an episode for each"}
-    name = next((name for name in rounds if name in beaten), None)
-    if name is None and rival and _fits_model(rival):
-        return "both fit one model to the same mix of episodes, so the gap is mostly this run's luck"
-    if truth.drawing.n_policies > 1 and (name is None or unit == "episodes"):
-        return "every episode informs all the policies at once, through one fitted model"
-    if name and unit == "steps" and (cost := round_cost(truth, beaten[name], unit)) > 1.2 * length:
-        steps = disagreement(truth) if name == "coupled" else numeral(cost)
-        return (
-            f"an episode of {numeral(length)} steps informs every policy through one fitted model, "
-            f"whereas {rounds[name]} costs {steps} steps"
-        )
-    return "its interval weighs each draw by how far it can move a value, and a range alone ignores that"
+def _round_cost(result: Comparison, runs: Runs | None) -> float:
+    """With no runs, that of an episode for each policy."""
+    if runs is None:
+        return _episode_cost(result) * result.truth.drawing.n_policies
+    return round_cost(result.truth, runs.entry.method, result.request.unit)
 
 
-def _fits_model(runs: Runs) -> bool:
-    return runs.entry.interval in MODEL_INTERVALS
-
-
-def _clause(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:].removesuffix(".")
+def _price(result: Comparison, runs: Runs) -> str:
+    """A round's cost, under the paper's name for it if it has one."""
+    truth, cost = result.truth, _round_cost(result, runs)
+    named = {
+        truth.max_occupancy_sum: f"Σmax = {numeral(cost)}",
+        truth.disagreement.total: disagreement(truth),
+    }
+    shared = result.request.access == "simulator" and TIE * cost < truth.independent_cost
+    return f"{named[cost] if shared and cost in named else numeral(cost)} {unit_name(result.request.unit)}"

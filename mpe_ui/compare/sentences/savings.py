@@ -1,30 +1,26 @@
 """Which method to take, and what it owes its saving to."""
 
-from itertools import accumulate, pairwise
-
 from mpe_core.lab.ablation import Ablation
 from mpe_core.lab.numerals import numeral, times
-from mpe_core.lab.winners import TIE
+from mpe_core.lab.results import TIE
 from mpe_ui.compare.sentences.verdict import Verdict
 
 
 def advice(result: Ablation) -> Verdict:
     """The simplest method that is as cheap as any, and the change that it owes most to."""
-    least = min(stage.steps for stage in result.stages)
+    least, accuracy = min(stage.steps for stage in result.stages), numeral(result.accuracy, 6)
     index, taken = next((i, stage) for i, stage in enumerate(result.stages) if stage.steps <= TIE * least)
     if not taken.steps:
-        claim = f"No samples are needed for ±{numeral(result.accuracy)}"
-        return Verdict(claim, "the drawing alone is enough", (taken.change.method,))
-    claim = f"Take {taken.change.method}, and expect about {numeral(taken.steps, 2)} steps"
-    claim += f" for ±{numeral(result.accuracy)}"
-    # A change gets no credit for winning back what the one before it lost.
-    cheapest = accumulate((stage.steps for stage in result.stages[1 : index + 1]), min)
-    plain, gains = result.stages[1], [before / after for before, after in pairwise(cheapest)]
+        detail = f"{taken.change.method} finds that the drawing alone is enough"
+        return Verdict(f"No samples are needed for ±{accuracy}", detail)
+    claim = f"Take {taken.change.method}, and expect about {numeral(taken.steps, 2)} samples for ±{accuracy}"
+    # The first gain is only that of sharp constants over the printed ones.
+    plain, gains = result.stages[1], result.gains[1:index]
     if not gains:
-        return Verdict(claim, "nothing here improves on plain Monte Carlo", (taken.change.method,))
+        return Verdict(claim, "nothing here improves on plain Monte Carlo")
     most = result.stages[2 + gains.index(max(gains))].change.cause
-    reason = (
+    detail = (
         f"that is {times(plain.steps / taken.steps)} fewer than Monte Carlo with sharp constants, "
-        f"and the largest part of that gain comes from {most}"
+        f"and the largest part of that gain, {times(max(gains))}, comes from {most}"
     )
-    return Verdict(claim, reason, (taken.change.method,))
+    return Verdict(claim, detail)

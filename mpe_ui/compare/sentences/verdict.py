@@ -1,99 +1,86 @@
-"""Who wins a comparison, and why, in one sentence."""
+"""Who wins a comparison and why, and whether the intervals kept their promise."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from mpe_core.lab.numerals import listed, numeral, percent, times
-from mpe_core.lab.results import Comparison, Runs
-from mpe_core.lab.winners import ranked, score, winners
+from mpe_core.lab.numerals import confidence, listed, numeral, percent, times, unit_name
+from mpe_core.lab.results import Comparison
 from mpe_ui.compare.sentences.reasons import reason
 
-# How many times too large a variance Hoeffding's bound must allow for, before another interval is suggested.
+# How many times too large a variance the range must allow for, before an adaptive interval is suggested.
 WASTE = 10
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`claim` and `reason` make one sentence. The winners are keys of the comparison."""
+    """A sentence in plain text. The claim is shown in bold, and the detail follows it, if there is one."""
 
     claim: str
-    reason: str
-    winners: tuple[str, ...] = ()
+    detail: str = ""
     joint: str = ":"
 
     def __str__(self) -> str:
-        return f"{self.claim}{self.joint} {self.reason}."
+        return f"{self.claim}{self.joint} {self.detail}." if self.detail else f"{self.claim}."
 
 
-def verdict(comparison: Comparison) -> Verdict:
-    drawing, order, best = comparison.truth.drawing, ranked(comparison), winners(comparison)
+def verdict(result: Comparison) -> Verdict:
+    drawing = result.truth.drawing
     if (drawing.low == drawing.high).all():
         return Verdict("There is nothing to estimate", "the drawing alone fixes every policy's return")
-    if not order:
+    if not result.ranked:
         return Verdict("Nobody wins", "none of these intervals is proven, so any of them may miss too often")
-    if not best:
-        return Verdict(
-            "Nobody wins yet",
-            "at this budget, every method still has an interval as wide as all possible returns",
-        )
-    rival = order[len(best)] if len(best) < len(order) else None
-    keys = tuple(runs.entry.key for runs in best)
-    return Verdict(_claim(comparison, best, rival), reason(comparison, best, rival), keys)
+    if not result.winners:
+        detail = "at this budget, every proven method has an interval as wide as all possible returns"
+        return Verdict("Nobody wins yet", detail)
+    return Verdict(_claim(result), reason(result))
 
 
-def _claim(comparison: Comparison, winners: list[Runs], rival: Runs | None) -> str:
-    best, unit = score(comparison, winners[0]), comparison.request.unit
-    at_budget = comparison.request.accuracy is None
-    result = f"±{numeral(best, 2)}" if at_budget else f"{numeral(best)} {unit}"
-    names = listed([runs.entry.label for runs in winners])
-    if len(winners) > 1:
-        claim = f"{names} tie at {result}"
-    else:
-        claim = f"{names} {'wins with' if rival else 'reaches' if at_budget else 'needs'} {result}"
+def _claim(result: Comparison) -> str:
+    winners, at_budget = result.winners, result.request.accuracy is None
+    best, rival = result.score(winners[0]), next(iter(result.ranked[len(winners) :]), None)
+    score = f"±{numeral(best, 2)}" if at_budget else f"{numeral(best)} {unit_name(result.request.unit)}"
+    verb = "tie at" if len(winners) > 1 else "wins with" if rival else "reaches" if at_budget else "needs"
+    claim = f"{listed([runs.entry.label for runs in winners])} {verb} {score}"
+    if any(result.score(runs) < best for runs in result.methods.values()):
+        claim = f"Of the proven methods, {claim}"
     if rival is None:
         return claim
     if not best:
         return f"{claim}, ahead of {rival.entry.label}"
-    ratio = times(score(comparison, rival) / best)
+    ratio = times(result.score(rival) / best)
     return f"{claim}, {ratio} {'narrower' if at_budget else 'fewer'} than {rival.entry.label}"
 
 
-def overlooked(comparison: Comparison) -> str | None:
-    """A method that adapts to the returns, if these vary far less than their range and none compared does."""
-    truth, entries = comparison.truth, comparison.request.entries()
+def variance_is_overlooked(result: Comparison) -> bool:
+    """Whether the returns vary far less than their range allows, and no proven interval adapts to that."""
+    truth = result.truth
     allowed_for = float((truth.drawing.high - truth.drawing.low).max()) ** 2 / 4
-    adapts = any(entry.interval.proven and entry.interval.reads == "returns" for entry in entries)
-    if adapts or allowed_for <= WASTE * truth.return_variance.max():
-        return None
-    return "lean" if comparison.request.access == "simulator" else "monte-carlo:betting"
+    adapts = any(runs.entry.interval.reads == "returns" for runs in result.ranked)
+    return not adapts and allowed_for > WASTE * float(truth.return_variance.max())
 
 
-def coverage_bounds(share: float, runs: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a probability of which `share` of `runs` was seen."""
-    z2 = 1.959964**2 / runs
-    half = float(np.sqrt(z2 * share * (1 - share) + z2 * z2 / 4))
-    return max((share + z2 / 2 - half) / (1 + z2), 0), min((share + z2 / 2 + half) / (1 + z2), 1)
-
-
-def repeat_verdict(comparison: Comparison) -> Verdict:
+def repeat_verdict(result: Comparison) -> Verdict:
     """Whether the intervals kept their promise over the runs, and whose estimates were closest."""
-    request, methods = comparison.request, list(comparison.methods.values())
-    promise = percent(1 - request.delta, 6)
-    short = [runs for runs in methods if coverage_bounds(runs.coverage, request.runs)[1] < 1 - request.delta]
-    if short:
+    request, promise = result.request, confidence(result.request.delta)
+    if short := [runs for runs in result.methods.values() if runs.coverage_bounds[1] < 1 - request.delta]:
         claim = listed([f"{runs.entry.label} held in only {percent(runs.coverage)}" for runs in short])
         claim += f" of {request.runs:,} runs, against a promise of {promise}"
     else:
         claim = f"In {request.runs:,} runs, no method fell clearly below the promised {promise}"
-    closest = min(methods, key=lambda runs: runs.error.max())
-    error = float(closest.error.max())
-    if not error:
-        return Verdict(claim, f"the estimates of {closest.entry.label} were exact", joint=";")
-    errors = f"{closest.entry.label} had the least error, {numeral(error, 2)}"
-    best = winners(comparison)
-    if request.accuracy is None and best and all(runs is not closest for runs in best):
-        errors += f", although {best[0].entry.label} had the narrowest proven intervals"
-    elif closest.widest > error:
-        errors += f", and the half-width that it proved is {times(closest.widest / error)} that"
-    return Verdict(claim, errors, joint=";")
+    return Verdict(claim, _least_error(result), joint=";")
+
+
+def _least_error(result: Comparison) -> str:
+    closest = min(result.methods.values(), key=lambda runs: runs.error.max())
+    name, error, drawing = closest.entry.label, float(closest.error.max()), result.truth.drawing
+    if error <= 1e-12 * max(abs(drawing.low).max(), abs(drawing.high).max()):
+        return f"the estimates of {name} were exact"
+    told = (
+        f"{name} had {'the least error,' if len(result.methods) > 1 else 'an error of'} {numeral(error, 2)}"
+    )
+    winners = result.winners if result.request.accuracy is None else []
+    if winners and all(runs is not closest for runs in winners):
+        return f"{told}, although {winners[0].entry.label} had the narrowest proven intervals"
+    if closest.widest > error:
+        verb = "proved" if closest.entry.interval.proven else "claimed"
+        return f"{told}, and the half-width that it {verb} is {times(closest.widest / error)} that"
+    return told

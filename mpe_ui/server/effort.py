@@ -25,7 +25,7 @@ def ablation_seconds(truth: Truth, accuracy: float, delta: float) -> float:
     return seconds(truth, measured_request(accuracy, delta))
 
 
-def ranking_seconds(truth: Truth, accuracy: float, delta: float, method: str) -> float:
+def ranking_seconds(truth: Truth, accuracy: float, delta: float) -> float:
     return OPERATION * operations.of_ranking(truth, accuracy, delta)
 
 

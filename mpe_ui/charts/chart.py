@@ -1,11 +1,38 @@
-"""The type, margins and legend that all charts have in common."""
+"""A figure with its title, and the type, margins and legend that all figures have in common."""
 
-from typing import Any
+import textwrap
+from typing import Any, NamedTuple
 
+from mpe_ui import text
 from mpe_ui.charts.axes import Figure
 from mpe_ui.palette import INK
 
 _SIZES = {"line": "width", "marker": "size", "error_x": "thickness", "error_y": "thickness"}
+
+
+class Chart(NamedTuple):
+    """`title` is a sentence in plain text that says what the figure shows. `name` is for its saved files."""
+
+    figure: Figure
+    title: str
+    name: str
+
+    def standalone(self) -> Figure:
+        """The figure with its title and a height, for use outside a page."""
+        figure, title = styled(self.figure), textwrap.wrap(self.title, 80)
+        top = 60 + 22 * len(title)
+        heading = {"text": "<br>".join(map(text.plotly, title)), "x": 0.01, "y": 1, "yanchor": "top"}
+        figure["layout"] |= {
+            "title": heading | {"pad": {"t": 20}, "font": {"size": 16}},
+            "margin": {"l": 16, "r": 16, "t": top, "b": 16},
+            "height": top + max(340, 16 * (self.lines + 5)),
+        }
+        return figure
+
+    @property
+    def lines(self) -> float:
+        """The height that the figure's rows need, in lines of text."""
+        return self.figure["layout"].get("meta", {}).get("lines", 0)
 
 
 def styled(figure: Figure, scale: float = 1) -> Figure:
