@@ -4,8 +4,12 @@ import asyncio
 import random
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from benchmarks.server import Server
 from benchmarks.visitor import seeded, visitor_at
+
+pytestmark = pytest.mark.server_only("many visitors share one server, and talk to its socket.")
 
 
 class PlainStreamlit(Server):

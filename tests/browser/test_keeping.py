@@ -124,6 +124,7 @@ def test_work_survives_a_restart_with_or_without_a_reload(app, own_server, fault
     faults[:] = [fault for fault in faults if not re.search("ERR_|Client Error|is not responding", fault)]
 
 
+@pytest.mark.server_only("it cuts the network's socket.")
 def test_a_dropped_connection_keeps_the_undo_history_too(app):
     sockets = []
     app.page.route_web_socket(
@@ -235,7 +236,8 @@ def test_a_frozen_record_is_restored_and_a_newer_one_is_left_intact(app):
             writing.oncomplete = () => done(sessionStorage.clear());
         };
     })"""
-    app.page.goto("/_stcore/health")
+    app.page.route("**/blank", lambda route: route.fulfill(body=""))
+    app.page.goto("/blank")
     app.page.evaluate(store, frozen)
     assert app.visit(PAGE).scenario() == ODD
 
@@ -246,6 +248,7 @@ def test_a_frozen_record_is_restored_and_a_newer_one_is_left_intact(app):
     expect(app.menu("open")).to_contain_text("From the future")
 
 
+@pytest.mark.server_only("it counts what crosses the network's socket.")
 def test_an_unchanged_scenario_is_not_sent_again(app):
     noise = random.Random(0).randbytes(100_000).hex()
     code = link.pack(parse(json.dumps(json.loads(ODD.to_json()) | {"view": {"noise": noise}})))
