@@ -11,7 +11,7 @@ from mpe_core.importers.formats import is_records, unpacked
 from mpe_core.importers.gym import STARTS, read_built_in, read_gym_table
 from mpe_core.importers.matrices import LAYOUTS, read_arrays
 from mpe_core.importers.mdp import Mdp
-from mpe_core.importers.names import some
+from mpe_core.importers.names import in_order, some
 from mpe_core.importers.sources import BUILT_IN, contents
 from mpe_core.importers.start import start_distribution
 from mpe_core.importers.table import COSTS, read_table
@@ -98,9 +98,9 @@ def _read_object(raw: Any, arrays: bool) -> Mdp:
             f"The file holds {some(list(named))}. Name the arrays: numpy.savez(path, P=P, R=R). {LAYOUTS}"
         )
     elif "P" in named and _holds_states(named["P"]):
-        mdp, used = read_gym_table(named["P"]), ["P"]
+        mdp, used = read_gym_table(_by_number(named["P"])), ["P"]
     else:
-        return read_gym_table(raw)
+        return read_gym_table(_by_number(raw))
 
     if start := next((name for name in STARTS if name in named), ""):
         mdp = replace(mdp, start=start_distribution(mdp, named[start]))
@@ -111,6 +111,11 @@ def _read_object(raw: Any, arrays: bool) -> Mdp:
         mdp = replace(mdp, discount=value)
     unused = [name for name in named if name not in (*used, start, discount, *SIZES)]
     return mdp.noting(f"These entries are not used: {some(unused)}.") if unused else mdp
+
+
+def _by_number(table: Any) -> Any:
+    """Programs reorder JSON's keys, which must not move the start."""
+    return {state: table[state] for state in in_order(table)} if isinstance(table, dict) else table
 
 
 def _holds_states(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -77,6 +78,8 @@ class Reading:
         self.notes.append((name, remark))
 
     def policies(self, grid: Grid) -> dict[str, PolicyTable]:
+        if not grid.width:
+            raise InputError(f"Policy {quoted(grid.name)} has no column of actions.")
         role = positions(grid.headings or (), HEADINGS)
         repeats = len({place[::2] for place in grid.places}) < len(grid.places)
         if repeats and "name" in role and (role["name"] != role.get("action")):
@@ -112,7 +115,10 @@ class Reading:
     def _layout(self, grid: Grid) -> str | None:
         """None for a column per action, which the numbers then show to hold probabilities or values."""
         cells, actions = set().union(*grid.cells), self.space.actions
-        numeric, playable = _numeric(cells), self.are_actions(cells)
+        playable = self.are_actions(cells)
+        # With one bad cell among fractions, the message should be about that cell.
+        words = (cell for cell in cells if not is_number(cell))
+        numeric = _numeric(cells) or (_fractions(cells) and not any(self.are_actions([w]) for w in words))
         one_each = grid.width > 1 and (actions is None or grid.width == len(actions))
         if numeric and (self._named_by_actions(grid) or (one_each and not playable)):
             return None
@@ -190,15 +196,7 @@ class Reading:
         grid, actions = self._actions(grid)
         numbers = self._numbers(grid)
         if layout not in ("probabilities", "values"):
-            # A row of zeros is a state that was never visited.
-            odd = ~_distributions(numbers) & self._live(grid)
-            mixed = ((numbers > 0) & (numbers < 1)).any()
-            odd &= np.nan_to_num(numbers).any(axis=1) | (not mixed)
-            layout = "values" if odd.any() else "probabilities"
-            if odd.any() and _distributions(numbers).mean() > 0.5:
-                self.note(
-                    grid.name, f"most rows hold probabilities, but {grid.places[odd.argmax()]} does not."
-                )
+            layout = "probabilities" if self._hold_probabilities(grid, numbers) else "values"
         if layout == "values":
             return self._greedy(grid, actions, numbers)
         choices = (
@@ -207,7 +205,22 @@ class Reading:
         )
         return checked_policy(grid.name, zip(grid.places, choices, strict=True), self.space)
 
+    def _hold_probabilities(self, grid: Grid, numbers: Floats) -> bool:
+        sound, filled = _distributions(numbers), np.nan_to_num(numbers)
+        odd = ~sound & self._live(grid)
+        if sound.any():
+            # Neither a lost cell nor the zeros of a state that was never visited make a policy greedy.
+            odd &= ~(np.isnan(numbers).any(axis=1) & (filled >= 0).all(axis=1) & (filled.sum(axis=1) < 1))
+            odd &= filled.any(axis=1) | ~((numbers > 0) & (numbers < 1)).any()
+        if odd.any() and sound.mean() > 0.5:
+            self.note(grid.name, f"most rows hold probabilities, but {grid.places[odd.argmax()]} does not.")
+        return not odd.any()
+
     def _greedy(self, grid: Grid, actions: list[str], values: Floats) -> PolicyTable:
+        if blank := [
+            action for action, column in zip(actions, values.T, strict=True) if np.isnan(column).all()
+        ]:
+            self.note(grid.name, f"these actions have no values, and are never taken: {some(blank)}.")
         costs = self.space.costs and not (values < 0).any()
         for row, offered in zip(values, self._offered(grid), strict=True):
             if offered is not None:
@@ -216,8 +229,11 @@ class Reading:
         best = values.max(axis=1, keepdims=True)
         tied = int((((values == best) & (best > -np.inf)).sum(axis=1) > 1).sum())
         ties = f", and the first of those tied ({counts(state=tied)})" if tied else ""
-        aim = "lowest cost" if costs else "highest"
-        self.note(grid.name, f"read as action values. The policy is greedy: it takes the {aim}{ties}.")
+        aim = "lowest cost" if costs else "highest value"
+        self.note(
+            grid.name,
+            f"read as action values. The policy is greedy: it takes the action with the {aim}{ties}.",
+        )
         picks = [
             actions[at] if top > -np.inf else ""
             for at, top in zip(values.argmax(axis=1).tolist(), best[:, 0].tolist(), strict=True)
@@ -248,14 +264,20 @@ class Reading:
             raise InputError(
                 f"Policy {quoted(grid.name)} has {has}, and needs a column for each action: {some(known)}."
             )
-        if grid.headings or not all(map(is_whole, known)):
+        if grid.headings:
+            pairs = [f"{title} = {action}" for title, action in zip(grid.headings, known, strict=True)]
+            self.note(grid.name, f"the columns are taken for the actions in order: {some(pairs)}.")
+        elif not all(map(is_whole, known)):
             self.note(grid.name, f"the columns are taken for the actions {some(known)}, in this order.")
         return grid, list(known)
 
     def _numbers(self, grid: Grid) -> Floats:
         """NaN where there is none."""
-        cells = set().union(*grid.cells)
-        number = cache(number_reader(cells))
+        with suppress(ValueError):
+            # Many times faster, where a program wrote the numbers.
+            plain = np.array(grid.rows, dtype=float)
+            return np.where(np.isfinite(plain), plain, np.nan)
+        number = cache(number_reader(set().union(*grid.cells)))
         numbers = np.empty((len(grid.rows), grid.width))
         for at, (place, row) in enumerate(zip(grid.places, grid.rows, strict=True)):
             try:

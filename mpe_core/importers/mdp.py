@@ -10,7 +10,7 @@ import numpy as np
 
 from mpe_core import limits
 from mpe_core.arrays import Bools, Floats, Ints, offsets
-from mpe_core.errors import InputError, did_you_mean, quoted
+from mpe_core.errors import InputError, closest, did_you_mean, quoted
 from mpe_core.importers.names import counts, in_order, is_whole, likeness, parts, skeleton, some
 from mpe_core.importers.rounding import sums_to_one
 from mpe_core.importers.space import Space
@@ -240,8 +240,12 @@ def _slips(rows: Transitions, has_rows: Bools) -> Iterator[str]:
         yield f"{both} are read as two states. If they are one, spell them alike."
     for _, both in _look_alikes(rows.action_names, rows.action, rows.line):
         yield f"{both} are read as two actions. If they are one, spell them alike."
-    # The first state is the default start, which nothing need lead to.
-    if names := [rows.state_names[state] for state in np.flatnonzero(unentered).tolist() if state]:
+    # Nothing need lead to the default start, unless it may be another state's name with a slip in it.
+    first, *others = rows.state_names
+    unentered[0] &= any(len(other) > 2 and other in first for other in others) or (
+        not any(map(str.isdigit, first)) and closest(first, others) is not None
+    )
+    if names := [rows.state_names[state] for state in np.flatnonzero(unentered).tolist()]:
         yield f"No row leads to these states, so an episode can only start there: {some(names)}."
 
 

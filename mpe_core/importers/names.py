@@ -9,7 +9,7 @@ import numpy as np
 
 from mpe_core.errors import quoted
 
-_WHOLE_WITH_POINT = re.compile(r"-?\d{1,15}\.\d+([eE][+-]?\d{1,2})?")
+_WHOLE_WITH_POINT = re.compile(r"-?\d{1,15}(\.\d+([eE][+-]?\d{1,2})?|[eE][+-]\d\d)")
 _BRACKETED = re.compile(r"[(\[](.*,.*)[)\]]")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\((.*?)\)")
 _INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")

@@ -54,9 +54,8 @@ def _header_score(cells: list[str]) -> int:
     if any(heading(cell) in STATE_HEADINGS for cell in cells) and sum(map(bool, cells)) > 1:
         return 2
     # pandas leaves the heading of its index empty.
-    return int(
-        len(cells) > 1 and heading(cells[0]) in ("", INDEX) and not is_number(cells[0]) and all(cells[1:])
-    )
+    titled = all(cell and not (is_number(cell) and not is_whole(cell.strip())) for cell in cells[1:])
+    return int(len(cells) > 1 and (not cells[0].strip() or heading(cells[0]) == INDEX) and titled)
 
 
 def _rows(sheet: Sheet) -> Rows:
@@ -173,7 +172,7 @@ def _state_columns(name: str, rows: Rows, has_header: bool, reading: Reading) ->
         words = not any(map(is_number, first)) and len(set(first)) == len(first)
         return int(words or (counting and len(first) > 2))
     if not reading.are_actions(first):
-        named = not all(is_number(cell) or cell.lower() in NO_NUMBER for cell in first)
+        named = 2 * sum(map(is_number, first)) < len(first)
         return int(
             (named and any(map(space.has_state, first)))
             or (len(set(first)) == len(first) and all(map(space.has_state, first)))

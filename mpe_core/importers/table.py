@@ -96,9 +96,9 @@ def _columns(
     lines, skipped = array("q"), []
     columns = {role: _Column(role, tidy(sheet.header[at]), lines) for role, at in positions.items()}
     filling = [(positions[role], column.cells, column.codes) for role, column in columns.items()]
-    last = max(positions.values())
+    used, last = sorted(positions.values()), positions.get("probability", max(positions.values()))
     for line, row in sheet.rows():
-        if not row[last].strip() and _is_note(row, sorted(positions.values())):
+        if not row[last].strip() and _is_note(row, used):
             skipped.append(line)
         elif row != sheet.header:
             lines.append(line)

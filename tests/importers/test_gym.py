@@ -41,7 +41,7 @@ def test_every_built_in_environment(name, values):
 def test_the_table_as_json_gives_the_same_scenario(tmp_path):
     env = gymnasium.make("FrozenLake-v1")
     path = tmp_path / "FrozenLake-v1.json"
-    path.write_text(json.dumps(env.unwrapped.P))
+    path.write_text(json.dumps(dict(reversed(env.unwrapped.P.items()))))
     assert from_file(path, horizon=8) == from_gymnasium(env, horizon=8)
 
 

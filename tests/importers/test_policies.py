@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -78,6 +79,7 @@ KEPT_AS = {
     "one-hot": frame(ONE_HOT),
     "one-hot, a row for each action": long(ONE_HOT, "idstate,idaction,probability"),
     "a column by savetxt": saved(np.savetxt, BEST),
+    "a column with exponents": file("2E+00\n1E+00\n2E+00\n0E+00"),
     "a line of actions": file("2, 1, 2, 0"),
     "a column with a heading": frame(BEST, "action", index=False),
     "a Series as CSV": file(pd.Series(BEST).to_csv()),
@@ -172,7 +174,7 @@ def test_what_can_be_read_two_ways_is_refused_until_the_layout_is_given(kept, va
 def test_what_is_taken_for_granted_is_remarked(kept, remark):
     with pytest.warns(Remark) as caught:
         from_table(RING, horizon=5, policies=kept)
-    assert any(pd.Series([str(warning.message) for warning in caught]).str.count(remark))
+    assert any(re.search(remark, str(warning.message)) for warning in caught)
 
 
 @pytest.mark.parametrize(
@@ -186,6 +188,9 @@ def test_what_is_taken_for_granted_is_remarked(kept, remark):
         (file("state,action,probability\n0,0,0.5\n0,2,0.4"), r"line 2\): the probabilities sum to 0.9"),
         (file("state,action,probability\n0,0,0.5\n0,0,0.5"), r"line 3\): “0” is listed twice"),
         ({"mine": {0: {0: 0.5, 2: 0.4}, 2: {2: 1}}}, "sum to 0.9.*--layout values"),
+        (file("state,0,1,2\n0,,0,0.5\n2,0,0,1"), r"line 2\): the probabilities sum to 0.5"),
+        (file("#DIV/0!,0,0.5\n0,1,0\n0,0,1\n1,0,0"), r"line 1\): “#DIV/0!” is not a number"),
+        (file("state,step\n0,1\n0,2"), "no column of actions"),
         (file("state,0,1,2\n9,0.1,0.2,0.3"), "no such state"),
         ({"mine": lambda state: 7}, "no action “7”"),
         ({"mine": 3}, "must map states to actions"),

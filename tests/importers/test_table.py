@@ -171,6 +171,14 @@ def test_a_state_with_no_rows_ends_the_episode_and_is_listed(garden, values):
     assert "Line 3 leads to “lsuh”. Did you mean “lush”?" in read_table(table).notes
 
 
+def test_a_start_that_nothing_leads_to_is_remarked_only_if_it_is_like_another_state():
+    assert not read_table(HEADER + "visit,go,cart,1,0\ncart,go,cart,1,1\n").notes
+    assert (
+        "only start there: “**cart**”"
+        in read_table(HEADER + "**cart**,go,cart,1,0\ncart,go,cart,1,1\n").notes[0]
+    )
+
+
 def test_names_that_differ_by_case_can_be_two_states(values):
     table = HEADER + "a,go,A,1,1\nA,go,a,1,2\n"
     assert values(from_table(table, horizon=3))["optimal"] == 4
