@@ -53,9 +53,16 @@ def rounds_for(truth: Truth, method: Method, unit: str, budget: int) -> int:
 
 
 def _most_excess(truth: Truth, rounds: int) -> float:
-    """About a bound on how far the tapes' longest readers run past their means: √(2n·d·ln K) for each."""
-    spread = np.sqrt(truth.occupancy.max(axis=1)).sum()
-    return float(spread * np.sqrt(2 * rounds * np.log(truth.drawing.n_policies))) if rounds > 100 else np.inf
+    """About a bound on how far the tapes' longest readers run past their means.
+
+    It is σ·√(2·ln m) for a tape, where σ² = n·d and m policies are within 2σ of reading it furthest.
+    """
+    if rounds <= 100:
+        return np.inf
+    visits = rounds * truth.occupancy[truth.played]
+    most = visits.max(axis=1, keepdims=True)
+    rivals = np.count_nonzero((visits > 0) & (visits >= most - 2 * np.sqrt(most)), axis=1)
+    return float(np.sqrt(2 * most[:, 0] * np.log(rivals)).sum())
 
 
 def refuse_small_budget(truth: Truth, methods: list[Method], unit: str, budget: int) -> InputError:

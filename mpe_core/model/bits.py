@@ -26,7 +26,7 @@ def upper_edges(probability: Floats, sizes: Ints) -> Floats:
 def sample(rng: np.random.Generator, which: Ints, upper: Floats, rounds: Bits) -> Bits:
     """A row for each category: the rounds, among its row of `rounds`, in which it comes up.
 
-    Categories with the same entry in `which` invert the same random number. `rounds` is overwritten.
+    Categories with the same entry in the sorted `which` share a random number. `rounds` is overwritten.
     """
     inner = np.flatnonzero(upper < 1)
     if len(inner):
@@ -37,12 +37,12 @@ def sample(rng: np.random.Generator, which: Ints, upper: Floats, rounds: Bits) -
 
 def _below(rng: np.random.Generator, which: Ints, edges: Floats, tied: Bits) -> Bits:
     """Whether each round's random number is below the edge: the first binary place that differs decides."""
-    used, source = np.unique(which, return_inverse=True)
+    source = np.cumsum(np.diff(which, prepend=which[0]) > 0)
     remainder, leading = np.modf(edges * 2**PLACES)
     ones = -(leading.astype(np.uint64) >> np.arange(PLACES, dtype=np.uint64)[::-1, None] & 1)
     below = np.zeros_like(tied)
     for one in ones[..., None]:
-        differs = rng.bit_generator.random_raw((len(used), tied.shape[1])).take(source, axis=0)
+        differs = rng.bit_generator.random_raw((source[-1] + 1, tied.shape[1])).take(source, axis=0)
         differs ^= one
         differs &= tied
         tied ^= differs

@@ -36,10 +36,10 @@ class Categoricals:
         """counts[i] samples of which[i], as rows of (i, category, times). A category may recur."""
         sizes = self.sizes[which]
         # Zero marks those that are cheaper to sample one by one than as a multinomial.
-        sizes[(counts < sizes) | (counts == 0)] = 0
+        sizes[counts < sizes] = 0
         parts = []
-        for size in np.flatnonzero(np.bincount(sizes, minlength=1)).tolist() or [0]:
-            rows = np.flatnonzero(sizes == size)
+        for size in np.bincount(sizes).nonzero()[0].tolist() or [0]:
+            (rows,) = (sizes == size).nonzero()
             if size == 0:
                 rows = np.repeat(rows, counts[rows])
                 categories = self.sample(which[rows], rng.random(len(rows))) if len(rows) else rows
@@ -47,10 +47,10 @@ class Categoricals:
             elif size == 1:
                 parts.append((rows, self.first[which[rows]], counts[rows]))
             else:
-                first = self.first[which[rows]]
-                times = rng.multinomial(counts[rows], self._probability[first[:, None] + np.arange(size)])
-                row, category = np.nonzero(times)
-                parts.append((rows[row], first[row] + category, times[row, category]))
+                categories = self.first[which[rows]][:, None] + np.arange(size)
+                times = rng.multinomial(counts[rows], self._probability.take(categories)).ravel()
+                (seen,) = times.nonzero()
+                parts.append((rows[seen // size], categories.take(seen), times[seen]))
         if len(parts) == 1:
             return parts[0]
         rows, categories, times = (np.concatenate(column) for column in zip(*parts, strict=True))

@@ -33,9 +33,9 @@ def episode_flow(
 
 def draw_each(layer: Layer, visits: Ints, draw: Callable[[Ints, Ints], tuple[Ints, Ints, Ints]]) -> Ints:
     """(outcomes, columns) counts from fresh draws for each entry of `visits` (pairs, columns)."""
-    pairs, columns = np.nonzero(visits)
-    rows, outcomes, times = draw(pairs + layer.pairs.start, visits[pairs, columns])
-    width = visits.shape[1]
+    width, (cells,) = visits.shape[1], (visits.ravel() > 0).nonzero()
+    pairs, columns = np.divmod(cells, width)
+    rows, outcomes, times = draw(pairs + layer.pairs.start, visits.take(cells))
     counts = np.zeros(len(layer.successor) * width, dtype=np.int64)
     np.add.at(counts, (outcomes - layer.outcomes.start) * width + columns[rows], times)
     return counts.reshape(-1, width)
@@ -53,7 +53,7 @@ def outcome_counts(layers: Flow) -> Ints:
 
 def _visits(drawing: Drawing, layer: Layer, rng: np.random.Generator, standing: Ints) -> Ints:
     if not drawing.policy_sampler.stochastic[layer.depth]:
-        return standing[layer.pair_state] * (drawing.policy[layer.pairs] > 0)
+        return standing.take(layer.pair_state, 0) * (drawing.policy[layer.pairs] > 0)
     states, policies = np.nonzero(standing[layer.states])
     states += layer.states.start
     rows, pairs, times = drawing.policy_sampler.play_counts(rng, policies, states, standing[states, policies])

@@ -24,19 +24,22 @@ def pooled_flow(
 
     The visits that `free` (Z, K) marks take the pair's first outcome without a draw.
     """
+    policies = drawing.n_policies
 
     def transitions(layer: Layer, visits: Ints) -> Ints:
         paid = visits if free is None else visits * ~free[layer.pairs]
-        order = np.argsort(paid, axis=1)
-        increments = np.sort(paid, axis=1)
-        increments[:, 1:] -= increments[:, :-1].copy()
+        order = paid.argsort(axis=1)
+        ordered = paid.take(order + np.arange(0, paid.size, policies)[:, None])
+        increments = ordered.copy()
+        increments[:, 1:] -= ordered[:, :-1]
         read = draw_each(layer, increments, simulator.draw_counts).cumsum(axis=1)
         counts = np.empty_like(read)
-        counts[np.arange(len(read))[:, None], order[layer.local_pair]] = read
-        counts[drawing.first_outcome[layer.pairs] - layer.outcomes.start] += visits - paid
+        counts.ravel()[order.take(layer.local_pair, 0) + np.arange(0, read.size, policies)[:, None]] = read
+        if free is not None:
+            counts[drawing.first_outcome[layer.pairs] - layer.outcomes.start] += visits - paid
         return counts
 
-    return flow(drawing, rng, np.full(drawing.n_policies, rounds), transitions)
+    return flow(drawing, rng, np.full(policies, rounds), transitions)
 
 
 class Episodes(NamedTuple):

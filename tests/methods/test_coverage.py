@@ -1,88 +1,90 @@
-"""Every proven interval holds all K values at least 1 − δ of the time. benchmarks/coverage.py has more runs.
+"""Every proven interval misses at most as often as it may. benchmarks/coverage.py has more runs.
 
-δ is large here, because few runs can then tell a fault from bad luck.
+Each test also halves the widths, and must then find too many misses. That shows on fair coins, where the
+bounds are nearly sharp. Elsewhere half of a proven interval often still covers.
 """
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from mpe_core import exact, load
-from tests.reference.laws import assert_rate_at_least
+from mpe_core import load
+from mpe_core.methods import METHODS
 from tests.reference.running import keys, run
 from tests.reference.scenarios import coins, crossroads, rare_prize, small_random
 
-DELTA = 0.2
+LEVEL = 1e-3  # The seeds are fixed, and a proven interval seldom uses all of its allowance.
+# With 100 runs, a coverage of 66% fails. δ is large so that so few can tell a fault from bad luck.
+DELTA, RUNS = 0.2, 100
 # The printed intervals are wider than Hoeffding's on the same data, as tests/intervals shows.
 AT_A_BUDGET = keys(lambda method, interval: method.price and interval.proven and interval.name != "paper")
-STOPPING_BY_THE_DATA = keys(lambda _, interval: interval.proven and interval.stopping != "planned")
+STOPPING_BY_THE_DATA = keys(
+    lambda m, interval: m.price and interval.proven and interval.stopping != "planned"
+)
 EPISODES_ONLY = keys(lambda method, _: not method.price)
 
 
-def assert_covers(scenario, key, **options):
-    runs = run(scenario, key, delta=DELTA, **options)
-    assert_rate_at_least(exact(scenario).covered(runs.low, runs.high).all(axis=1), 1 - DELTA)
+def too_many(missed, allowed):
+    return stats.binom.sf(np.sum(missed) - 1, np.size(missed), allowed) < LEVEL
+
+
+def misses(runs, width=1.0):
+    """(runs, K) with each end moved towards the estimate."""
+    low, high = (runs.estimates + width * (end - runs.estimates) for end in (runs.low, runs.high))
+    return ~runs.truth.covered(low, high)
+
+
+def covers(scenario, key, **goal):
+    return not too_many(misses(run(scenario, key, delta=DELTA, runs=RUNS, **goal)).any(axis=1), DELTA)
+
+
+def assert_sharp_on_fair_coins(key, **goal):
+    """Each policy has a coin of its own, so each interval is a trial that may miss once in a hundred."""
+    name, _, interval = key.partition(":")
+    # Hoeffding's bound on weights of up to K is far from sharp unless K is small.
+    policies, count = (2, 300) if METHODS[name].weighted and interval == "hoeffding" else (64, 15)
+    count *= 3 if interval in ("bonus", "bernstein") else 1  # These are the least sharp.
+    runs = run(coins([0.5] * policies), key, delta=0.01 * policies, runs=count, **goal)
+    assert not too_many(misses(runs), 0.01)
+    assert too_many(misses(runs, width=0.5), 0.01)
 
 
 @pytest.mark.parametrize("key", AT_A_BUDGET)
-@pytest.mark.parametrize(
-    ("scenario", "budget"),
-    [
-        pytest.param(rare_prize(), 1000, id="rare reward"),
-        pytest.param(coins([0.5, 0.999], win=-1, loss=-5), 400, id="negative rewards"),
-        pytest.param(crossroads(), 1000, id="stochastic policies"),
-        pytest.param(crossroads(), 12, id="tiny budget"),
-        pytest.param(coins([0.5]), 100, id="one fair coin"),
-        pytest.param(coins([0.5] * 16), 3000, id="16 fair coins"),
-    ],
-)
-def test_at_a_budget(scenario, budget, key):
-    assert_covers(scenario, key, budget=budget, runs=40)
+def test_at_a_budget(key):
+    assert_sharp_on_fair_coins(key, budget=64_000)
+    assert covers(rare_prize(), key, budget=1000)
+    assert covers(crossroads(), key, budget=12)
 
 
+@pytest.mark.parametrize("key", STOPPING_BY_THE_DATA + EPISODES_ONLY)
+def test_at_an_accuracy(key):
+    assert_sharp_on_fair_coins(key, accuracy=0.04 if "bernstein" in key else 0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", AT_A_BUDGET)
+def test_at_a_budget_with_shared_samples_and_skewed_returns(key):
+    assert_sharp_on_fair_coins(key, budget=32_000, seed=1)
+    assert covers(crossroads(), key, budget=1000)
+    assert covers(coins([0.5, 0.999], win=-1, loss=-5), key, budget=400)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("key", STOPPING_BY_THE_DATA)
-@pytest.mark.parametrize(
-    ("scenario", "accuracy"),
-    [
-        pytest.param(rare_prize(), 0.01, id="rare reward"),
-        pytest.param(coins([0.5]), 0.15, id="one fair coin"),
-        pytest.param(crossroads(), 0.6, id="stochastic policies"),
-    ],
-)
-def test_when_the_data_decide_when_to_stop(scenario, accuracy, key):
-    assert_covers(scenario, key, accuracy=accuracy, runs=20)
+def test_at_an_accuracy_with_shared_samples_and_rare_rewards(key):
+    assert_sharp_on_fair_coins(key, accuracy=0.04)  # So fine that `lean` runs its pilot.
+    assert covers(rare_prize(), key, accuracy=0.01)
+    assert covers(crossroads(), key, accuracy=0.15 if key.startswith("lean") else 0.6)
 
 
-@pytest.mark.parametrize(
-    "key", ["monte-carlo:betting", "coupled:betting", "pooled:betting", "lean", "round-robin"]
-)
-def test_with_256_policies_the_misses_of_all_add_up_to_at_most_delta(key):
-    scenario = coins([0.5] * 256)
-    runs = run(scenario, key, accuracy=0.2, delta=DELTA, runs=3)
-    assert_rate_at_least(exact(scenario).covered(runs.low, runs.high), 1 - DELTA / 256)
-
-
-@pytest.mark.parametrize("key", [*EPISODES_ONLY, "mixture-is", "monte-carlo:bernstein"])
-@pytest.mark.parametrize(
-    "scenario",
-    [
-        *map(load, ["figure-1", "lemma-7", "lemma-8:K=16", "figure-4", "frozen-lake:K=3,H=12"]),
-        small_random(3),
-    ],
-    ids=lambda scenario: scenario.title[:10] or "random",
-)
-def test_with_episodes_only(scenario, key):
-    drawing = exact(scenario).drawing
-    assert_covers(
-        scenario, key, accuracy=0.15 * np.max(drawing.high - drawing.low), access="episodes", runs=12
-    )
-
-
-@pytest.mark.parametrize("scenario", [crossroads(), load("recommender")], ids=["crossroads", "recommender"])
-def test_lean_at_an_accuracy_fine_enough_for_its_pilot(scenario):
-    drawing = exact(scenario).drawing
-    assert_covers(scenario, "lean", accuracy=0.03 * np.max(drawing.high - drawing.low), runs=30)
+@pytest.mark.slow
+@pytest.mark.parametrize("key", EPISODES_ONLY)
+def test_with_episodes_only_on_the_figures(key):
+    assert_sharp_on_fair_coins(key, accuracy=0.15, seed=1)
+    assert covers(small_random(3), key, accuracy=1.5)
+    for name in ("figure-1:S=16", "lemma-7:K=4", "figure-4:K=4"):
+        assert covers(load(name), key, accuracy=0.15)
 
 
 def test_the_unproven_normal_interval_fails_the_same_test():
-    with pytest.raises(AssertionError, match="against a rate"):
-        assert_covers(rare_prize(), "round-robin:normal", budget=1000, runs=40)
+    assert not covers(rare_prize(), "round-robin:normal", budget=1000)
