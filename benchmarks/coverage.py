@@ -60,7 +60,7 @@ def rows(
 ) -> Iterator[list[str]]:
     for name, scenario, share in cases:
         drawing = exact(scenario).drawing
-        accuracy = share * float((drawing.high - drawing.low).max())
+        accuracy = share * drawing.return_range
         result = compare(
             scenario, accuracy=accuracy, delta=delta, methods=methods, access=access, runs=runs, seed=seed
         )
