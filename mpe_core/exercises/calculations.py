@@ -372,7 +372,9 @@ def _printed_bound(rng: Random) -> Variant:
     }
     return Variant(
         scenario,
-        f"Each of $K = {count}$ policies has its own door, and there are $H = {horizon}$ layers. "
+        f"Each of $K = {count}$ policies has its own door, and there are $H = {horizon}$ layers. Each door "
+        "tosses a fair coin between the rich row, which pays 1 in every later layer, and the poor row, which "
+        "pays nothing. "
         "*Round-robin* splits $N$ episodes equally among the policies, fits one model to them all, and "
         "evaluates π1 in it. What is $N$ times the mean squared error?",
         Key(term, slips),

@@ -46,9 +46,10 @@ class Measure:
 
 def return_range(truth: Truth) -> float:
     """The widest range of a policy's returns, or 0 if each return is sure up to rounding."""
-    low, high = truth.drawing.low, truth.drawing.high
-    widest = float((high - low).max())
-    return widest if widest > ROUNDING * np.abs([low, high]).max() else 0.0
+    drawing = truth.drawing
+    return drawing.return_range * (
+        drawing.return_range > ROUNDING * float(np.abs([drawing.low, drawing.high]).max())
+    )
 
 
 def _of_range(amount: float, truth: Truth) -> float:
@@ -82,7 +83,7 @@ def _steps(method: str, interval: str, label: str, follows_d: bool = False) -> M
 
     gloss = (
         f"The least budget that narrows a method’s default intervals to ±{ACCURACY:.0%} of the range of "
-        f"returns, at δ = {DELTA}."
+        f"returns at δ = {DELTA}, by the formula for large samples."
     )
     return Measure(f"{method}-steps", f"the samples that {label} needs", needed, gloss, follows_d)
 
@@ -116,7 +117,7 @@ MEASURES = {
             lambda truth: len(np.unique(truth.drawing.twin)),
             "Policies that act alike wherever they can get count once.",
         ),
-        Measure("stochastic-policies", "the number of policies that toss coins", _stochastic),
+        Measure("stochastic-policies", "the number of policies that choose at random", _stochastic),
         Measure("layers", "the number of layers", lambda truth: truth.drawing.horizon),
         Measure("states", "the number of states", lambda truth: truth.drawing.end),
         Measure(
@@ -135,7 +136,7 @@ MEASURES = {
         ),
         Measure(
             "return-spread",
-            "the spread of the steadiest return",
+            "the spread of the least variable return",
             lambda truth: _of_range(np.sqrt(truth.return_variance.min()), truth),
             "Its standard deviation, as a share of the widest range of a policy’s returns. A sure return "
             "has 0.",

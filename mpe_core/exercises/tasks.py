@@ -112,7 +112,8 @@ def own_task(name: str, scenario: Scenario, question: Question) -> Task:
     """A lecturer's question about a scenario. Raises `InputError` if a number has no answer there."""
     check = key_of(scenario, question.goal) if isinstance(question.goal, NumberGoal) else question.goal
     hints = (question.hint,) if question.hint else ()
-    title = f"On {quoted(' '.join(scenario.title.split()))}" if scenario.title.strip() else "A question"
+    words = " ".join(question.text.replace("$", "" if question.formulas else "$").split())
+    title = words if len(words) <= 45 else f"{words[:44]}…"
     return Task(name, title, scenario, question.text, check, hints, question.answer, own=question)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mpe_core.exercises.conditions import Condition, Sides
-from mpe_core.finder.sketch import Sketch, scenario_of
+from mpe_core.finder.compact import Compact, scenario_of
 from mpe_core.model.build import build_model
 from mpe_core.truth import Truth
 
@@ -13,6 +13,7 @@ class Claim:
     """`moral` is told once the search is over: why the claim fails, or the proof of a `true` one.
 
     The search never reads either. Shrinking keeps the left side above `margin` × the right, if it can.
+    A claim about two `methods` is borne out by running them, and its margin is what a run needs to show it.
     """
 
     name: str
@@ -20,11 +21,12 @@ class Claim:
     condition: Condition
     moral: str
     true: bool = False
+    methods: tuple[str, ...] = ()
     margin: float = 1.01
 
-    def sides(self, sketch: Sketch) -> Sides:
+    def sides(self, mdp: Compact) -> Sides:
         # Not through `truth_of`, whose cache a search would flush.
-        return self.condition.sides(Truth(build_model(scenario_of(sketch))))
+        return self.condition.sides(Truth(build_model(scenario_of(mdp))))
 
 
 def ratio(sides: Sides) -> float:
@@ -39,13 +41,13 @@ CLAIMS = {
     for claim in (
         Claim(
             "coupled-beats-round-robin",
-            "Coupled needs fewer steps than round-robin",
+            "At a fixed budget, coupled beats round-robin",
             Condition("coupled-steps", "<=", 1, "round-robin-steps"),
             "A coupled round pays for every action that is played, and gives each policy one return. "
-            "Round-robin pays more for a round, but wherever policies meet, each learns from the draws of "
-            "all.",
-            # A run at a fixed accuracy also pays for a pilot, which must not turn the verdict.
-            margin=1.5,
+            "Round-robin pays more for a round, but wherever policies meet, each learns from the samples "
+            "of all. At a fixed accuracy round-robin also pays for a pilot run, which can undo its lead.",
+            methods=("coupled", "round-robin"),
+            margin=1.2,
         ),
         Claim(
             "d-within-twice-max",
@@ -59,15 +61,17 @@ CLAIMS = {
             "d-is-max",
             "D never exceeds Σmax",
             Condition("disagreement", "<=", 1, "max-occupancy-sum"),
-            "Coupling shares a draw only inside one round. If two policies play a pair in different rounds, "
-            "it draws twice where pooling would draw once.",
+            "Coupling shares a sample only inside one round. If two policies play a pair in different "
+            "rounds, it samples twice where pooling would sample once.",
         ),
         Claim(
             "coupled-error-least",
             "At equal cost, coupled errs no more than round-robin",
             Condition("coupled-error", "<=", 1, "round-robin-error"),
-            "Where the luck lies in a state that all policies pass, round-robin gets a useful draw for every "
-            "H steps and coupling one for every D. This is the point of Lemma 8.",
+            "Where the luck lies in a state that all policies pass, round-robin gets a useful sample for "
+            "every H that it spends, and coupling one for every D. This is the point of Lemma 8.",
+            methods=("coupled", "round-robin"),
+            margin=1.4,
         ),
         Claim(
             "mixture-within-twice",
@@ -75,12 +79,14 @@ CLAIMS = {
             Condition("mixture-error", "<=", 2, "coupled-error"),
             "A policy that goes its own way gets one episode in K from the mixture, and one return in every "
             "round from coupling. This is the point of Lemma 7.",
+            methods=("coupled", "mixture"),
+            margin=1.3,
         ),
         Claim(
             "max-within-d",
             "Σmax is at most D",
             Condition("max-occupancy-sum", "<=", 1, "disagreement"),
-            "A pair is drawn in a round whenever some policy plays it. That is at least as likely as that "
+            "A pair is sampled in a round whenever some policy plays it. That is at least as likely as that "
             "any one policy does, so pair by pair D’s term is at least Σmax’s.",
             true=True,
         ),
@@ -88,7 +94,7 @@ CLAIMS = {
             "d-within-separate",
             "A coupled round costs no more than an episode for each policy",
             Condition("disagreement", "<=", 1, "separate-steps"),
-            "Every draw of a coupled round moves at least one policy, and each policy’s path has its own "
+            "Every sample of a coupled round moves at least one policy, and each policy’s path has its own "
             "law.",
             true=True,
         ),
@@ -96,8 +102,8 @@ CLAIMS = {
             "round-robin-beats-monte-carlo",
             "At equal cost, round-robin errs no more than Monte Carlo",
             Condition("round-robin-error", "<=", 1, "monte-carlo-error"),
-            "Both run the same episodes. At every pair the fitted model has a policy’s own draws and perhaps "
-            "those of others, so no term of the error’s leading order is larger.",
+            "Both run the same episodes. At every pair the fitted model has a policy’s own samples and "
+            "perhaps those of others, so no term of the error’s leading order is larger.",
             true=True,
         ),
     )

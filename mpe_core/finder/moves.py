@@ -1,14 +1,14 @@
-"""Random sketches, and random changes to one. No move knows which claim it serves."""
+"""Random scenarios, and random changes to one. No move knows which claim it serves."""
 
 from random import Random
 
-from mpe_core.finder.sketch import (
+from mpe_core.finder.compact import (
     Action,
     Arrow,
     Column,
+    Compact,
     Node,
     SearchBounds,
-    Sketch,
     policy_count,
     put,
     tidy,
@@ -23,35 +23,35 @@ from mpe_core.finder.sketch import (
 MOST_WEIGHT = 12
 
 
-def fresh(room: SearchBounds, rng: Random) -> Sketch:
-    """A short random sketch with two policies or more."""
-    count, layers = rng.randint(2, room.policies), rng.randint(2, min(room.layers, 4))
-    widths = [1, *(rng.randint(1, room.width) for _ in range(layers - 1)), 1]
+def fresh(bounds: SearchBounds, rng: Random) -> Compact:
+    """A short random scenario with two policies or more."""
+    count, layers = rng.randint(2, bounds.policies), rng.randint(2, min(bounds.layers, 4))
+    widths = [1, *(rng.randint(1, bounds.width) for _ in range(layers - 1)), 1]
 
     def node(onward: int) -> Node:
         actions = tuple(_action(onward, rng) for _ in range(rng.randint(1, count)))
         return Node(actions, tuple(rng.randrange(len(actions)) for _ in range(count)))
 
-    sketch = tidy(tuple(tuple(node(widths[h + 1]) for _ in range(widths[h])) for h in range(layers)))
-    return sketch if policy_count(sketch) > 1 else fresh(room, rng)
+    mdp = tidy(tuple(tuple(node(widths[h + 1]) for _ in range(widths[h])) for h in range(layers)))
+    return mdp if policy_count(mdp) > 1 else fresh(bounds, rng)
 
 
-def neighbour(sketch: Sketch, room: SearchBounds, rng: Random) -> Sketch:
-    """A tidy sketch in the room, with two policies or more, one or a few moves away."""
+def neighbour(mdp: Compact, bounds: SearchBounds, rng: Random) -> Compact:
+    """A tidy scenario within the bounds, with two policies or more, one or a few moves away."""
     while True:
-        changed = sketch
+        changed = mdp
         for _ in range(rng.choice((1, 1, 2, 3))):
             depth = rng.randrange(len(changed))
             changed = rng.choice(MOVES)(changed, depth, rng.randrange(len(changed[depth])), rng)
         changed = tidy(changed)
         weights = (sum(a.weight for a in action) for c in changed for node in c for action in node.actions)
-        fits = room.holds(changed) and policy_count(changed) > 1 and max(weights) <= MOST_WEIGHT
-        if fits and changed != sketch:
+        fits = bounds.holds(changed) and policy_count(changed) > 1 and max(weights) <= MOST_WEIGHT
+        if fits and changed != mdp:
             return changed
 
 
-def _onward(sketch: Sketch, depth: int) -> int:
-    return len(sketch[depth + 1]) if depth + 1 < len(sketch) else 1
+def _onward(mdp: Compact, depth: int) -> int:
+    return len(mdp[depth + 1]) if depth + 1 < len(mdp) else 1
 
 
 def _action(onward: int, rng: Random) -> Action:
@@ -60,19 +60,19 @@ def _action(onward: int, rng: Random) -> Action:
     return tuple(Arrow(to, int(rng.random() < 0.3)) for to in targets)
 
 
-def _pick(sketch: Sketch, depth: int, state: int, rng: Random) -> tuple[int, Action]:
-    return rng.choice(list(enumerate(sketch[depth][state].actions)))
+def _pick(mdp: Compact, depth: int, state: int, rng: Random) -> tuple[int, Action]:
+    return rng.choice(list(enumerate(mdp[depth][state].actions)))
 
 
-def _redraw_action(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
-    index, _ = _pick(sketch, depth, state, rng)
-    return with_action(sketch, depth, state, index, _action(_onward(sketch, depth), rng))
+def _redraw_action(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
+    index, _ = _pick(mdp, depth, state, rng)
+    return with_action(mdp, depth, state, index, _action(_onward(mdp, depth), rng))
 
 
-def _change_arrow(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
-    index, action = _pick(sketch, depth, state, rng)
+def _change_arrow(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
+    index, action = _pick(mdp, depth, state, rng)
     place, arrow = rng.choice(list(enumerate(action)))
-    turned = arrow._replace(to=rng.randrange(_onward(sketch, depth)))
+    turned = arrow._replace(to=rng.randrange(_onward(mdp, depth)))
     flipped = arrow._replace(reward=1 - arrow.reward)
     heavier = arrow._replace(weight=arrow.weight * rng.choice((2, 3)))
     options = [
@@ -83,128 +83,126 @@ def _change_arrow(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch
         [arrow, flipped],
         [] if action[1:] else [turned],
     ]
-    return with_action(sketch, depth, state, index, put(action, place, *rng.choice(options)))
+    return with_action(mdp, depth, state, index, put(action, place, *rng.choice(options)))
 
 
-def _switch(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _switch(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """One policy plays another action, or a new one."""
-    actions, plays = sketch[depth][state]
-    actions = (*actions, _action(_onward(sketch, depth), rng))
+    actions, plays = mdp[depth][state]
+    actions = (*actions, _action(_onward(mdp, depth), rng))
     plays = put(plays, rng.randrange(len(plays)), rng.randrange(len(actions)))
-    return with_node(sketch, depth, state, Node(actions, plays))
+    return with_node(mdp, depth, state, Node(actions, plays))
 
 
-def _part(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _part(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """Every policy gets its own copy of the action that it plays."""
-    actions, plays = sketch[depth][state]
-    return with_node(sketch, depth, state, Node(tuple(actions[a] for a in plays), tuple(range(len(plays)))))
+    actions, plays = mdp[depth][state]
+    return with_node(mdp, depth, state, Node(tuple(actions[a] for a in plays), tuple(range(len(plays)))))
 
 
-def _agree(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _agree(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """All policies play one action."""
-    _, action = _pick(sketch, depth, state, rng)
-    return with_node(sketch, depth, state, Node((action,), (0,) * policy_count(sketch)))
+    _, action = _pick(mdp, depth, state, rng)
+    return with_node(mdp, depth, state, Node((action,), (0,) * policy_count(mdp)))
 
 
-def _add_policy(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _add_policy(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """A copy of a policy, with an action of its own at one state."""
-    count = policy_count(sketch)
-    sketch = with_policies(sketch, [*range(count), rng.randrange(count)])
-    actions, plays = sketch[depth][state]
-    own = rng.choice((actions[plays[-1]], _action(_onward(sketch, depth), rng)))
-    return with_node(sketch, depth, state, Node((*actions, own), (*plays[:-1], len(actions))))
+    count = policy_count(mdp)
+    mdp = with_policies(mdp, [*range(count), rng.randrange(count)])
+    actions, plays = mdp[depth][state]
+    own = rng.choice((actions[plays[-1]], _action(_onward(mdp, depth), rng)))
+    return with_node(mdp, depth, state, Node((*actions, own), (*plays[:-1], len(actions))))
 
 
-def _drop_policy(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
-    everyone = tuple(range(policy_count(sketch)))
-    return with_policies(sketch, put(everyone, rng.choice(everyone)) or everyone)
+def _drop_policy(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
+    everyone = tuple(range(policy_count(mdp)))
+    return with_policies(mdp, put(everyone, rng.choice(everyone)) or everyone)
 
 
-def _split_state(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _split_state(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """A copy of a state takes half of what flowed to it."""
     if depth == 0:
-        return sketch
-    copy = len(sketch[depth])
+        return mdp
+    copy = len(mdp[depth])
 
     def shared(action: Action) -> Action:
         halves = tuple(arrow._replace(to=copy) if arrow.to == state else arrow for arrow in action)
         return action + halves
 
-    before = tuple(node._replace(actions=tuple(map(shared, node.actions))) for node in sketch[depth - 1])
-    return put(put(sketch, depth, (*sketch[depth], sketch[depth][state])), depth - 1, before)
+    before = tuple(node._replace(actions=tuple(map(shared, node.actions))) for node in mdp[depth - 1])
+    return put(put(mdp, depth, (*mdp[depth], mdp[depth][state])), depth - 1, before)
 
 
-def _add_row(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _add_row(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """A state is split, and its copy leads along a new row of states to the end."""
     if depth == 0:
-        return sketch
-    plays = (0,) * policy_count(sketch)
-    onward = [*map(len, sketch[depth + 1 :]), 0]
-    rows = (
-        (*column, Node(((Arrow(to),),), plays)) for column, to in zip(sketch[depth:], onward, strict=True)
-    )
-    return (*_split_state(sketch, depth, state, rng)[:depth], *rows)
+        return mdp
+    plays = (0,) * policy_count(mdp)
+    onward = [*map(len, mdp[depth + 1 :]), 0]
+    rows = ((*column, Node(((Arrow(to),),), plays)) for column, to in zip(mdp[depth:], onward, strict=True))
+    return (*_split_state(mdp, depth, state, rng)[:depth], *rows)
 
 
-def _spread(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _spread(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """Every action of a state becomes a fair die over the next layer."""
-    actions, plays = sketch[depth][state]
-    die = tuple(map(Arrow, range(_onward(sketch, depth))))
-    return with_node(sketch, depth, state, Node((die,) * len(actions), plays))
+    actions, plays = mdp[depth][state]
+    die = tuple(map(Arrow, range(_onward(mdp, depth))))
+    return with_node(mdp, depth, state, Node((die,) * len(actions), plays))
 
 
-def _deal(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _deal(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """Across a layer, each policy moves up or down by its own number of rows."""
-    width, count = _onward(sketch, depth), policy_count(sketch)
+    width, count = _onward(mdp, depth), policy_count(mdp)
     shifts = tuple(shift % width for shift in rng.sample(range(count), count))
     column = tuple(
         Node(tuple((Arrow((row + shift) % width),) for shift in range(width)), shifts)
-        for row in range(len(sketch[depth]))
+        for row in range(len(mdp[depth]))
     )
-    return put(sketch, depth, column)
+    return put(mdp, depth, column)
 
 
-def _corridor(sketch: Sketch, depth: int) -> Column:
+def _corridor(mdp: Compact, depth: int) -> Column:
     """A layer as wide as this one, in which everybody walks straight on."""
-    plays = (0,) * policy_count(sketch)
-    return tuple(Node(((Arrow(to),),), plays) for to in range(len(sketch[depth])))
+    plays = (0,) * policy_count(mdp)
+    return tuple(Node(((Arrow(to),),), plays) for to in range(len(mdp[depth])))
 
 
-def _stretch(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
-    return put(sketch, depth, *[_corridor(sketch, depth)] * rng.randint(1, 3), sketch[depth])
+def _stretch(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
+    return put(mdp, depth, *[_corridor(mdp, depth)] * rng.randint(1, 3), mdp[depth])
 
 
-def _straighten(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _straighten(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """From one layer on there are only corridors. Some rows pay at their end."""
-    corridor = _corridor(sketch, depth)
+    corridor = _corridor(mdp, depth)
     last = with_arrows(corridor, lambda _: Arrow(0, rng.randrange(2)))
-    return (*sketch[:depth], *[corridor] * (len(sketch) - depth - 1), last)
+    return (*mdp[:depth], *[corridor] * (len(mdp) - depth - 1), last)
 
 
-def _behead(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _start_later(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """A fair die over one layer takes the place of all that came before it."""
-    die = tuple(map(Arrow, range(len(sketch[depth]))))
-    return ((Node((die,), (0,) * policy_count(sketch)),), *sketch[depth:])
+    die = tuple(map(Arrow, range(len(mdp[depth]))))
+    return ((Node((die,), (0,) * policy_count(mdp)),), *mdp[depth:])
 
 
-def _repeat_layer(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
-    column = sketch[depth]
-    return put(sketch, depth, with_arrows(column, lambda a: a._replace(to=a.to % len(column))), column)
+def _repeat_layer(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
+    column = mdp[depth]
+    return put(mdp, depth, with_arrows(column, lambda a: a._replace(to=a.to % len(column))), column)
 
 
-def _skip_layer(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
-    exits = [rng.choice(rng.choice(node.actions)).to for node in sketch[depth]]
-    return without_layer(sketch, depth, exits) if len(sketch) > 1 else sketch
+def _skip_layer(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
+    exits = [rng.choice(rng.choice(node.actions)).to for node in mdp[depth]]
+    return without_layer(mdp, depth, exits) if len(mdp) > 1 else mdp
 
 
-def _pay_lane(sketch: Sketch, depth: int, state: int, rng: Random) -> Sketch:
+def _pay_row(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     """From one layer on, one row of states pays on every arrow, or on none."""
     reward = rng.randrange(2)
-    for layer in range(depth, len(sketch)):
-        if state < len(sketch[layer]):
-            (node,) = with_arrows((sketch[layer][state],), lambda arrow: arrow._replace(reward=reward))
-            sketch = with_node(sketch, layer, state, node)
-    return sketch
+    for layer in range(depth, len(mdp)):
+        if state < len(mdp[layer]):
+            (node,) = with_arrows((mdp[layer][state],), lambda arrow: arrow._replace(reward=reward))
+            mdp = with_node(mdp, layer, state, node)
+    return mdp
 
 
 _FINE = (
@@ -218,8 +216,8 @@ _FINE = (
     _spread,
     _repeat_layer,
     _skip_layer,
-    _pay_lane,
+    _pay_row,
 )
-# These change the shape of a sketch. They gain the most for a try, so they are picked more often.
-_BOLD = (_deal, _stretch, _straighten, _behead, _add_row, _part, _add_policy)
+# These change the shape of a scenario. They gain the most for a try, so they are picked more often.
+_BOLD = (_deal, _stretch, _straighten, _start_later, _add_row, _part, _add_policy)
 MOVES = _FINE + 3 * _BOLD

@@ -28,20 +28,21 @@ from mpe_core.scenario.numbers import parse_number
 from mpe_ui import text
 from mpe_ui.homework import parts, progress, setting
 from mpe_ui.shell import sharing
-from mpe_ui.state import session
+from mpe_ui.state import session, stored
 
 DRAWING, NUMBER, WORDS = "a drawing", "a number", "words, unchecked"
 LOCKS: dict[str, tuple[Part, ...]] = {"anything": (), "the policies": ("mdp",), "the MDP": ("choices",)}
 MOST_ROWS = MOST_CONDITIONS - len(NO_SHORTCUTS)
 _FIRST_ROW = Condition("disagreement", "<", 4)
 _PLAIN_NUMBER = ""
+_UNFINISHED = "homework/unfinished-question"
 
 
 def show_authoring() -> None:
     scenario = session.current()
-    stored = question_of(scenario)
-    if st.session_state.get("own-loaded", ()) != stored:
-        _load(stored)
+    attached = question_of(scenario)
+    if st.session_state.get("own-loaded", ()) != attached:
+        _load(attached)
     form, outcome = st.columns((6, 5), gap="large")
     with form:
         st.text_area(
@@ -59,8 +60,8 @@ def show_authoring() -> None:
             st.text_area("Hint", max_chars=MOST_CHARACTERS, **_kept("hint"))
             st.text_area("Worked answer", max_chars=MOST_CHARACTERS, **_kept("answer"))
     with outcome:
-        if stored and stored.fault:
-            st.warning(text.markdown(stored.fault))
+        if attached and attached.fault:
+            st.warning(text.markdown(attached.fault))
         try:
             draft = _draft(scenario)
             st.markdown(parts.lecturers_text(draft.text, formulas=True))
@@ -68,36 +69,42 @@ def show_authoring() -> None:
         except InputError as error:
             st.warning(text.markdown(str(error)))
         else:
-            _hand_out(attached=draft == stored and progress.attempt_at(scenario) is None)
-        if stored:
+            _hand_out(linkable=draft == attached and progress.attempt_at(scenario) is None)
+        if attached:
             st.button("Take the question off", on_click=lambda: session.commit(detach(session.current())))
 
 
 def _kept(name: str) -> dict[str, Any]:
-    """The draft outlasts a visit to the Draw page."""
-    return {"key": f"own-{name}", "persist_state": "session"}
+    """The form outlasts a visit to the Draw page, and its texts outlast a reload."""
+
+    def keep() -> None:
+        stored.put(_UNFINISHED, {one: _typed(one) for one in TEXTS})
+
+    return {"key": f"own-{name}", "persist_state": "session", "on_change": keep if name in TEXTS else None}
 
 
 def _typed(name: str) -> Any:
     return st.session_state[f"own-{name}"]
 
 
-def _load(stored: Question | None) -> None:
+def _load(attached: Question | None) -> None:
     """Fill the form from the scenario's own question."""
-    shown = stored or Question("", ConstructionGoal((_FIRST_ROW, *NO_SHORTCUTS)))
+    shown = attached or Question("", ConstructionGoal((_FIRST_ROW, *NO_SHORTCUTS)))
     goal = shown.goal
     conditions = goal.conditions if isinstance(goal, ConstructionGoal) else (_FIRST_ROW, *NO_SHORTCUTS)
     guarded = conditions[1:][-len(NO_SHORTCUTS) :] == NO_SHORTCUTS
     rows = conditions[: -len(NO_SHORTCUTS)] if guarded else conditions
     locked = tuple("choices" if part == "policies" else part for part in goal.locked) if goal else ()
     fields = {name: getattr(shown, name) for name in TEXTS} | {
-        "loaded": stored,
+        "loaded": attached,
         "kind": WORDS if goal is None else NUMBER if isinstance(goal, NumberGoal) else DRAWING,
         "asked": goal.measure if isinstance(goal, NumberGoal) else _FIRST_ROW.measure,
         "guarded": guarded,
         "free": next((free for free, fixed in LOCKS.items() if fixed == locked), "anything"),
         "rows": len(rows),
     }
+    if attached is None or "own-loaded" not in st.session_state:
+        fields |= stored.get(_UNFINISHED, dict[str, str]) or {}
     st.session_state.update({f"own-{name}": value for name, value in fields.items()})
     for row, condition in enumerate(rows):
         _fill_row(row, condition)
@@ -130,7 +137,7 @@ def _measure_field(label: str, name: str, scenario: Scenario, *more: str) -> Non
     st.selectbox(
         label,
         names,
-        format_func=lambda chosen: measure_named(chosen).label if chosen else "nothing: a plain number",
+        format_func=lambda chosen: measure_named(chosen).label if chosen else "nothing",
         **_kept(name),
     )
 
@@ -201,17 +208,17 @@ def _preview(scenario: Scenario, goal: Goal | None) -> None:
         parts.show_checks(report.checks)
 
 
-def _hand_out(attached: bool) -> None:
+def _hand_out(linkable: bool) -> None:
     """The link is shown only while it holds what the form says."""
     with st.container(horizontal=True):
         st.button(
             "Add to the homework", type="primary", icon=":material/add:", on_click=_attach, args=(True,)
         )
-        if not attached:
+        if not linkable:
             st.button("Attach and make the link", icon=":material/link:", on_click=_attach, args=(False,))
     if refusal := st.session_state.pop("own-refusal", None):
         st.warning(text.markdown(refusal))
-    if attached:
+    if linkable:
         st.markdown("**A link to this question alone.** It holds the scenario, and collects no marks.")
         sharing.show_link("lessons", {"lesson": "exercises", "exercise": parts.HANDED_OUT}, "handout")
 
@@ -223,5 +230,6 @@ def _attach(to_homework: bool) -> None:
             setting.add_own(scenario)
             st.query_params["exercise"] = parts.SETTING
         session.commit(scenario)
+        stored.put(_UNFINISHED, None)
     except InputError as error:
         st.session_state["own-refusal"] = str(error)

@@ -6,7 +6,6 @@ from functools import partial
 from html import escape
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mpe_core import limits
@@ -15,8 +14,10 @@ from mpe_core.exercises import uploads
 from mpe_core.exercises.assignment import Assignment, read_file
 from mpe_core.exercises.grading import Gradebook, Summary, grade
 from mpe_core.lab.numerals import counted, numeral
+from mpe_core.progress import Progress
 from mpe_ui import text
 from mpe_ui.homework import parts, setting
+from mpe_ui.server import scheduler
 from mpe_ui.shell import sharing
 from mpe_ui.state import session
 
@@ -45,22 +46,24 @@ def show_grading() -> None:
         elif files:
             key = assignment.to_json(), tuple(file.file_id for file in files)
             bar = st.empty()
-            book = session.kept("marks", key, lambda: grade(assignment, _counted(files, bar)))
-            bar.empty()
+            book = session.kept(
+                "marks", key, lambda: scheduler.run(partial(_grade, assignment, files), place=bar)
+            )
             _show(book)
     except InputError as error:
         st.warning(text.markdown(str(error)))
 
 
-def _counted(files: list[UploadedFile], bar: DeltaGenerator) -> Iterator[uploads.Upload]:
+def _grade(assignment: Assignment, files: list[UploadedFile], progress: Progress) -> Gradebook:
     limits.require("files", len(files), uploads.MOST_FILES)
-    openers = (
-        (file.name, partial(io.BytesIO, file.getvalue())) for file in files if not uploads.hidden(file.name)
-    )
-    for count, upload in enumerate(uploads.unpacked(openers)):
-        if count % 20 == 0:
-            bar.caption(f"Marking… {counted(count, 'file')} so far.")
-        yield upload
+
+    def each() -> Iterator[uploads.Upload]:
+        for place, file in enumerate(file for file in files if not uploads.hidden(file.name)):
+            for upload in uploads.unpacked([(file.name, partial(io.BytesIO, file.getvalue()))]):
+                progress(place / len(files), f"Marking {text.markdown(upload.name[-60:])}")
+                yield upload
+
+    return grade(assignment, each())
 
 
 def _show(book: Gradebook) -> None:

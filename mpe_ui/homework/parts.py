@@ -46,7 +46,7 @@ def lecturers_text(words: str, formulas: bool) -> str:
     pieces[::2] = [text.markdown(f"\u2060{piece}\u2060".replace("\\$", "$")) for piece in pieces[::2]]
     for place in range(1, len(pieces), 2):
         style = "\\displaystyle " * pieces[place].startswith("$$")
-        pieces[place] = f"${style}{' '.join(pieces[place].strip('$').split())} $"
+        pieces[place] = f"${style}{' '.join(pieces[place].strip('$').split())}$"
     return "".join(pieces).strip("\u2060")
 
 
@@ -174,7 +174,8 @@ def open_button(
     label: str, scenario: Scenario, key: str, *, primary: bool = False, page: str = "draw"
 ) -> None:
     """Opens a scenario on a page. Undo brings back the one before."""
-    if st.button(label, key, icon=":material/edit:", type="primary" if primary else "secondary"):
+    icon = ":material/edit:" if page == "draw" else ":material/bar_chart:"
+    if st.button(label, key, icon=icon, type="primary" if primary else "secondary"):
         leaving.open_on(page, scenario)
 
 

@@ -6,8 +6,8 @@ from threading import Lock
 from weakref import WeakValueDictionary
 
 from mpe_core.finder.claims import Claim
+from mpe_core.finder.compact import SearchBounds
 from mpe_core.finder.search import Finding, Search, conclusions
-from mpe_core.finder.sketch import SearchBounds
 from mpe_core.lab.numerals import counted, percent
 from mpe_core.progress import Progress
 from mpe_ui.homework.findings import described

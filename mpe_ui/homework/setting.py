@@ -142,8 +142,10 @@ def _show_item(place: int, item: Item) -> None:
             key=key,
             on_change=reprice,
             width=130,
+            label_visibility="collapsed",
         )
-        with st.container(horizontal=True, width="content", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
+            st.markdown("points", width=60)
             for label, icon, act, possible in (
                 ("Edit", "edit", edit, bool(task.own)),
                 ("Move up", "arrow_upward", lambda: move(place - 1), place > 0),

@@ -22,7 +22,7 @@ def show_sheet(name: str, row: DeltaGenerator) -> None:
         solved = [one for one in SHEET if progress.ever_solved(one)]
         titles = {one: exercise.title + " ✓" * (one in solved) for one, exercise in SHEET.items()}
         parts.chooser(f"Exercise ({len(solved)} of {len(SHEET)} solved)", titles, "exercise", name)
-        if isinstance(task.check, Key):
+        if isinstance(task.check, Key) and not session.projector():
             _ask_variant(progress.variant)
     if session.projector() and st.query_params.get("show") == "answer":
         task_view.show_solved(task)

@@ -80,12 +80,12 @@ def show_homework(row: DeltaGenerator) -> None:
     titles = {task.name: task.title + ticks.get(state, "") for task, state in zip(tasks, states, strict=True)}
     asked = st.query_params.get("question", "")
     name = asked if asked in titles else tasks[0].name
+    place = list(titles).index(name)
     with row:
-        parts.chooser("Question", titles, "question", name)
+        worth = parts.points(assignment.questions[place].points)
+        parts.chooser(f"Question {place + 1} of {len(tasks)}, for {worth}", titles, "question", name)
         if st.button("Hand in", icon=":material/upload_file:", type="primary"):
             _hand_in(assignment, student, tasks, states)
-    place = list(titles).index(name)
-    st.markdown(f"**Question {place + 1}** · {parts.points(assignment.questions[place].points)}")
     task_view.show_task(
         tasks[place], progress, hints=assignment.hints, worked_answer=assignment.worked_answers
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mpe_core.finder.claims import CLAIMS, Claim
-from mpe_core.finder.search import ROOMS
+from mpe_core.finder.search import BOUNDS
 from mpe_ui.homework import parts
 from mpe_ui.homework.findings import show_finding
 from mpe_ui.homework.searching import TimedSearch
@@ -17,13 +17,13 @@ def show() -> None:
     parts.dress()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         claim = _claim()
-        room = st.selectbox(
+        bounds = st.selectbox(
             "Size of the scenarios",
-            ROOMS,
-            index=len(ROOMS) - 1,
-            format_func=lambda name: f"{ROOMS[name].policies} policies, {ROOMS[name].layers} layers",
+            BOUNDS,
+            index=len(BOUNDS) - 1,
+            format_func=lambda name: f"{BOUNDS[name].policies} policies, {BOUNDS[name].layers} layers",
             width=200,
-            key="finder-room",
+            key="finder-bounds",
             persist_state="session",
         )
         seconds = st.selectbox(
@@ -33,9 +33,9 @@ def show() -> None:
         pressed = st.button("Search", type="primary", icon=":material/search:")
     st.markdown(f"**{claim.statement}?** :small[{claim.condition.gloss}]")
 
-    request = (claim.name, room, seed)
+    request = (claim.name, bounds, seed)
     if pressed:
-        st.session_state["finder-search"] = request, TimedSearch(claim, ROOMS[room], seed, seconds)
+        st.session_state["finder-search"] = request, TimedSearch(claim, BOUNDS[bounds], seed, seconds)
     asked, timed = st.session_state.get("finder-search", (None, None))
     # The result has a slot of its own, which is emptied while a search runs.
     stage, result = st.empty(), st.empty()
@@ -74,7 +74,7 @@ def _follow(timed: TimedSearch) -> None:
     bar.progress(0.0, "Searching…")
     st.button("Stop and show", on_click=timed.stop)
     scheduler.run(timed.explore, place=bar)
-    key = "shrunk", timed.search.claim.name, timed.search.worst.sketch
+    key = "shrunk", timed.search.claim.name, timed.search.worst.mdp
     timed.finding = scheduler.computed(key, timed.shrink, place=bar)
 
 

@@ -29,8 +29,10 @@ def set_five_questions(page, settle, folder):
         settle(page)
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Add a question of your own").click()
-    page.get_by_label("Your question").fill(QUESTION)
+    page.get_by_label("Your question").fill("$![a](b.png)$")
     page.get_by_text("a number", exact=True).click()
+    expect(page.locator(".katex")).to_have_count(1)
+    page.get_by_label("Your question").fill(QUESTION)
     expect(page.get_by_text("The right answer is 5.5")).to_be_visible()
     press(page, "Add to the homework")
     for number, points in ((2, "2"), (3, "4"), (4, "8"), (5, "0.5")):
@@ -50,7 +52,7 @@ def begin(page, name):
 
 def go_on(page, settle, number):
     press(page, "Next")
-    expect(page.get_by_text(f"Question {number}", exact=True)).to_be_visible()
+    expect(page.get_by_text(f"Question {number} of 5")).to_be_visible()
     settle(page)
 
 
@@ -120,7 +122,7 @@ def test_five_questions_three_students_and_their_marks(new_page, settle, tmp_pat
         go_on(cy, settle, number)
     draw(cy, settle, ("π2 at west", "down"))
     cy.go_back()
-    expect(cy.get_by_text("Question 4", exact=True)).to_be_visible()
+    expect(cy.get_by_text("Question 4 of 5")).to_be_visible()
     expect(cy.locator("[data-autosave=saved]")).to_be_attached()
     cy.reload()
     press(cy, "Go on drawing")

@@ -70,6 +70,11 @@ def test_the_frozen_link_holds_the_frozen_assignment():
     assert read_file(found.value.data, Assignment) == ASSIGNMENT
 
 
+def test_the_manual_s_assignment_can_be_posed():
+    manual = (FROZEN.parents[1] / "docs/homework.md").read_text("utf-8")
+    assert len(tasks_of(read_file(manual.split("```json")[1].split("```")[0].encode(), Assignment))) == 2
+
+
 def test_a_name_keeps_its_variant_and_a_variant_its_answers():
     """Files that were handed in are marked against these."""
     assert variant_of("Zoë 1024") == variant_of(" ZOE\u0308  1024 ") == 492_637

@@ -11,7 +11,7 @@ import pytest
 
 from mpe_core import InputError
 from mpe_core.finder.claims import CLAIMS
-from mpe_core.finder.search import ROOMS
+from mpe_core.finder.search import BOUNDS
 from mpe_ui.homework.searching import TimedSearch
 from mpe_ui.server import scheduler, workers
 
@@ -127,7 +127,7 @@ def test_a_job_that_falls_silent_does_not_hold_the_others_up(visitors, monkeypat
 
 
 def test_visitors_share_a_search_and_a_stopped_one_still_shrinks():
-    first, second, other = (TimedSearch(CLAIMS["d-is-max"], ROOMS["tiny"], seed, 3600) for seed in (3, 3, 2))
+    first, second, other = (TimedSearch(CLAIMS["d-is-max"], BOUNDS["tiny"], seed, 3600) for seed in (3, 3, 2))
     first.explore(lambda *_: first.search.worst.ratio > 1 and first.stop())
     assert second.search is first.search and other.search.tried == 1
     assert second.shrink(lambda *_: None).shrunk.ratio > 1

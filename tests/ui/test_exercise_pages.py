@@ -73,6 +73,11 @@ def test_a_drawing_of_one_s_own_earns_a_tick_whatever_its_title():
     assert app.success[0].value == "Goal met."
 
 
+def test_a_question_that_is_half_written_survives_a_reload():
+    app = opened(LOTTERY, exercise="set-your-own").text_area(key="own-text").set_value("Why is").run()
+    assert reloaded(app, exercise="set-your-own").text_area(key="own-text").value == "Why is"
+
+
 def test_a_handed_out_number_is_not_given_away():
     for answer, labels in (("", []), ("Add them up.", ["Worked answer"])):
         scenario = attach(LOTTERY, Question("D?", NumberGoal("disagreement"), answer=answer))
@@ -115,7 +120,7 @@ def test_the_frozen_progress_still_opens():
 @pytest.mark.parametrize(
     ("typed", "formulas"),
     [
-        (r"Is $D \le 2$ or $$x_1$$?", [r"D \le 2 ", r"\displaystyle x_1 "]),
+        (r"Is $D \le 2$ or $$x_1$$?", [r"D \le 2", r"\displaystyle x_1"]),
         ("Win $5 or $10.", []),
         (r"Pay \$x\$, or $ y $", []),
         ("$a\n\n![b](c)$", []),

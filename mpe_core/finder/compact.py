@@ -1,7 +1,7 @@
 """The small scenarios that the finder searches, in a form that is quick to change and to compare.
 
 They are the paper's kind: every episode crosses every layer, rewards are 0 or 1, and the policies are
-deterministic. A tidy sketch has nothing that no policy reaches, and no two equal policies.
+deterministic. A tidy scenario has nothing that no policy reaches, and no two equal policies.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -35,26 +35,26 @@ class Node(NamedTuple):
 
 
 Column = tuple[Node, ...]
-Sketch = tuple[Column, ...]
+Compact = tuple[Column, ...]
 
 
 class SearchBounds(NamedTuple):
-    """The most that a sketch may have: `width` bounds a layer's states."""
+    """The most that a scenario may have: `width` bounds a layer's states."""
 
     policies: int
     layers: int
     width: int
 
-    def holds(self, sketch: Sketch) -> bool:
+    def holds(self, mdp: Compact) -> bool:
         return (
-            policy_count(sketch) <= self.policies
-            and len(sketch) <= self.layers
-            and max(map(len, sketch)) <= self.width
+            policy_count(mdp) <= self.policies
+            and len(mdp) <= self.layers
+            and max(map(len, mdp)) <= self.width
         )
 
 
-def policy_count(sketch: Sketch) -> int:
-    return len(sketch[0][0].plays)
+def policy_count(mdp: Compact) -> int:
+    return len(mdp[0][0].plays)
 
 
 def put(items: tuple[T, ...], index: int, *new: T) -> tuple[T, ...]:
@@ -62,21 +62,20 @@ def put(items: tuple[T, ...], index: int, *new: T) -> tuple[T, ...]:
     return (*items[:index], *new, *items[index + 1 :])
 
 
-def with_node(sketch: Sketch, depth: int, state: int, node: Node) -> Sketch:
-    return put(sketch, depth, put(sketch[depth], state, node))
+def with_node(mdp: Compact, depth: int, state: int, node: Node) -> Compact:
+    return put(mdp, depth, put(mdp[depth], state, node))
 
 
-def with_action(sketch: Sketch, depth: int, state: int, index: int, action: Action) -> Sketch:
-    node = sketch[depth][state]
-    return with_node(sketch, depth, state, node._replace(actions=put(node.actions, index, action)))
+def with_action(mdp: Compact, depth: int, state: int, index: int, action: Action) -> Compact:
+    node = mdp[depth][state]
+    return with_node(mdp, depth, state, node._replace(actions=put(node.actions, index, action)))
 
 
-def with_policies(sketch: Sketch, kept: Iterable[int]) -> Sketch:
+def with_policies(mdp: Compact, kept: Iterable[int]) -> Compact:
     """The listed policies, which may repeat."""
     listed = list(kept)
     return tuple(
-        tuple(Node(node.actions, tuple(node.plays[k] for k in listed)) for node in column)
-        for column in sketch
+        tuple(Node(node.actions, tuple(node.plays[k] for k in listed)) for node in column) for column in mdp
     )
 
 
@@ -90,20 +89,20 @@ def redirected(column: Column, targets: dict[int, int]) -> Column:
     return with_arrows(column, lambda arrow: arrow._replace(to=targets.get(arrow.to, arrow.to)))
 
 
-def without_layer(sketch: Sketch, depth: int, exits: Sequence[int]) -> Sketch:
+def without_layer(mdp: Compact, depth: int, exits: Sequence[int]) -> Compact:
     """Whoever came to a state of this layer goes straight to its entry in `exits`."""
     if depth == 0:
-        return ((sketch[1][exits[0]],), *sketch[2:])
-    return put(put(sketch, depth - 1, redirected(sketch[depth - 1], dict(enumerate(exits)))), depth)
+        return ((mdp[1][exits[0]],), *mdp[2:])
+    return put(put(mdp, depth - 1, redirected(mdp[depth - 1], dict(enumerate(exits)))), depth)
 
 
-def tidy(sketch: Sketch) -> Sketch:
+def tidy(mdp: Compact) -> Compact:
     """The same scenario without what is never played, with states numbered in the order they are met."""
-    count = policy_count(sketch)
+    count = policy_count(mdp)
     arriving = {0: set(range(count))}
     histories: list[list[tuple[int, int]]] = [[] for _ in range(count)]
     columns = []
-    for column in sketch:
+    for column in mdp:
         onward: dict[int, set[int]] = {}
         nodes = []
         for place, (state, present) in enumerate(arriving.items()):
@@ -132,15 +131,15 @@ def _merged(action: Action, number: dict[int, int]) -> Action:
     return tuple(Arrow(*key, weight // common) for key, weight in sorted(weights.items()))
 
 
-def scenario_of(sketch: Sketch) -> Scenario:
-    """The document of a tidy sketch. State B3 is the second one in layer 3."""
+def scenario_of(mdp: Compact) -> Scenario:
+    """The document of a tidy scenario. State B3 is the second one in layer 3."""
     names = [
         [f"{ascii_uppercase[state]}{depth + 1}" if depth else "start" for state in range(len(column))]
-        for depth, column in enumerate(sketch)
+        for depth, column in enumerate(mdp)
     ]
     layers: list[Layer] = []
-    policies: list[dict[str, str]] = [{} for _ in range(policy_count(sketch))]
-    for column, here, onward in zip(sketch, names, [*names[1:], []], strict=True):
+    policies: list[dict[str, str]] = [{} for _ in range(policy_count(mdp))]
+    for column, here, onward in zip(mdp, names, [*names[1:], []], strict=True):
         layer = {}
         for (actions, plays), state in zip(column, here, strict=True):
             labels = list(ascii_lowercase) if len(actions) > 1 else ["go" if onward else "end"]
