@@ -124,12 +124,12 @@ class Visitor:
         if self.page == "policies":
             policy = rng.choice(list(self._scenario.policies))
             edit = {"kind": "AddPolicy", "name": f"copy {rng.random()}", "like": policy}
-        queue = self._find("edit-queue")
-        told = json.loads(queue.json)
-        before = told["receipts"][-1]
-        batch = {"token": told["token"], "edits": [[before["ack"] + 1, edit]]}
-        await self._run(WidgetState(id=queue.id, json_value=json.dumps({"batch": batch})))
-        after = json.loads(self._find("edit-queue").json)["receipts"][-1]
+        autosave = self._find("autosave")
+        told = json.loads(autosave.json)
+        before = told["records"][-1]
+        batch = {"edits": [[told["ack"] + 1, before["drawing"], edit]]}
+        await self._run(WidgetState(id=autosave.id, json_value=json.dumps({"batch": batch})))
+        after = json.loads(self._find("autosave").json)["records"][-1]
         assert after["digest"] != before["digest"], f"{edit} was not made."
 
     async def _tell_autosave(self, event: str, value: Any) -> None:

@@ -9,11 +9,10 @@ from mpe_ui.editor.starting import show_starters
 from mpe_ui.editor.table import show_table
 from mpe_ui.server import navigation
 from mpe_ui.shell import frame
-from mpe_ui.state import session
+from mpe_ui.state import draft, session
 
 frame.begin()
 scenario = session.current()
-found = problems.of_drawing(scenario)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Draw the MDP", width="content")
@@ -25,10 +24,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
         navigation.script("policies"), label="Next: choose policies", icon=":material/arrow_forward:"
     )
 
+found = problems.of_scenario(scenario, with_policies=view == "JSON")
+with st.container():
+    if view != "JSON" and draft.current():
+        st.warning("The JSON view holds text that is not applied yet. Mend it or discard it there.")
+
 if view == "Canvas":
     show_canvas(scenario, found)
 elif view == "Table":
-    show_table(scenario)
+    show_table(scenario, found)
 else:
     show_source(scenario)
 problems.show_problems(scenario, found, on_graph=view == "Canvas")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mpe_ui.editor import edit_queue, live, problems
+from mpe_ui.editor import live, problems
 from mpe_ui.editor.board import show_board, standing_of
 from mpe_ui.editor.generating import show_generator
 from mpe_ui.server import navigation
@@ -12,7 +12,7 @@ from mpe_ui.state import session
 frame.begin()
 scenario = session.current()
 standing = standing_of(scenario)
-picked = edit_queue.focus().picked(scenario)
+picked = session.focus().picked(scenario)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Choose the policies", width="content")

@@ -61,7 +61,7 @@ def parse_json(data: bytes | str) -> Any:
         )
         msgspec.json.encode(raw)  # Half of a surrogate pair is read, but could never be saved or shown.
     except json.JSONDecodeError as error:
-        raise InputError(syntax_mistake(error)) from None
+        raise InputError(syntax_mistake(error)) from error
     except UnicodeError:
         raise InputError("The file is not valid Unicode text. Save it as UTF-8.") from None
     except RecursionError:

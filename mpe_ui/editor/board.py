@@ -16,12 +16,12 @@ from mpe_core.scenario.document import Choice, Scenario
 from mpe_core.scenario.edits.base import without
 from mpe_core.scenario.edits.policies import unrolled_from
 from mpe_core.truth import Truth, truth_of
-from mpe_ui.editor import edit_queue
 from mpe_ui.editor.canvas import SHEETS, common_data
 from mpe_ui.editor.problems import MOST_FLAGGED
 from mpe_ui.graph.scene import scene_of
 from mpe_ui.palette import POLICY_COLOURS, policy_colour
 from mpe_ui.server import components
+from mpe_ui.state import session
 
 GRID_ROWS, GRID_COLUMNS = 40, 12
 # With more problems than this, no policy is evaluated.
@@ -47,7 +47,7 @@ def standing_of(scenario: Scenario) -> Standing:
 
 
 def show_board(scenario: Scenario, standing: Standing, *, as_grid: bool) -> None:
-    picked, truth = edit_queue.focus().picked(scenario), standing.truth
+    picked, truth = session.focus().picked(scenario), standing.truth
     values = dict(zip(truth.drawing.policy_names, truth.values.tolist(), strict=True)) if truth else {}
     listed = [
         {
@@ -76,7 +76,7 @@ def _scene(scenario: Scenario, truth: Truth | None, picked: str | None) -> dict[
     heat = None
     if truth and picked in truth.drawing.policy_names:
         heat = truth.occupancy[:, truth.drawing.policy_names.index(picked)]
-    scene = scene_of(scenario, edit_queue.focus().window, heat)
+    scene = scene_of(scenario, session.focus().window, heat)
     policy = {} if picked is None else scenario.policies[picked]
     for state in scene["states"]:
         chances = dict(_played(policy.get(state["name"])))

@@ -9,17 +9,17 @@ from mpe_core.scenario.checks import Problem
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits.base import pinned, with_view_part
 from mpe_core.scenario.edits.chances import sharing
-from mpe_ui.editor import edit_queue, problems
-from mpe_ui.editor.focus import Focus
+from mpe_ui.editor import problems
 from mpe_ui.graph.scene import Scene, scene_of
 from mpe_ui.server import components
 from mpe_ui.state import session
+from mpe_ui.state.focus import Focus
 
 SHEETS = ("graph/graph.css", "editor/editor.css")
 
 
 def show_canvas(scenario: Scenario, found: Sequence[Problem]) -> None:
-    scene = _steady_scene(scenario, edit_queue.focus())
+    scene = _steady_scene(scenario, session.focus())
     for state in scene["states"]:
         for action in state["actions"]:
             shares = sharing(scenario, state["name"], action["name"])
@@ -47,13 +47,12 @@ def _steady_scene(scenario: Scenario, focus: Focus) -> Scene:
 
 def common_data(scenario: Scenario, found: Sequence[Problem]) -> dict[str, Any]:
     """`Common` of web/editor/types.js."""
-    inbox = edit_queue.inbox()
+    queue = session.edit_queue()
     return {
-        "token": inbox.token,
-        "ack": inbox.acknowledged,
-        "notice": inbox.notice,
+        "ack": queue.acknowledged,
+        "notice": queue.notice,
         "drawing": session.history().now.drawing,
-        "sought": edit_queue.focus().sought,
+        "sought": session.focus().sought,
         "canUndo": session.can_undo(),
         "canRedo": session.can_redo(),
         "projector": session.projector(),

@@ -9,7 +9,6 @@ from mpe_core.errors import quoted
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits.policies import Generate, Recipe
 from mpe_ui import text
-from mpe_ui.editor import edit_queue
 from mpe_ui.state import session
 
 MENU = "generate-menu"
@@ -51,7 +50,7 @@ def _generate(recipe: Recipe, base: str | None) -> None:
     asked, before = st.session_state, len(session.current().policies)
     count = asked["recipe-count"] if recipe in ("random", "variations") else 1
     share = asked["recipe-epsilon"] if recipe == "ε-greedy" else asked.get("recipe-percent", 0) / 100
-    edit_queue.submit(Generate(recipe, base, count, share))
+    session.submit(Generate(recipe, base, count, share))
     if added := list(session.current().policies)[before:]:
-        edit_queue.focus().policy = added[0]
+        session.focus().policy = added[0]
     asked[MENU] = False

@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from mpe_core.scenario.checks import Problem, mdp_problems
+from mpe_core.scenario.checks import Problem, mdp_problems, problems
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import chance_value
 from mpe_core.scenario.remedies import remedies
 from mpe_ui import text
-from mpe_ui.editor import edit_queue
+from mpe_ui.state import session
 
 MOST_FLAGGED = 100
 MOST_LISTED = 5
@@ -31,13 +31,10 @@ def first(found: Iterable[Problem]) -> list[Problem]:
     return list(islice(found, MOST_FLAGGED))
 
 
-def of_drawing(scenario: Scenario) -> list[Problem]:
-    """The MDP's first problems. The search is long in a large one, so it is redone only when that changes."""
-    layers, found = st.session_state.get("drawing-problems", (None, []))
-    if layers is not scenario.layers:
-        found = first(mdp_problems(scenario))
-        st.session_state["drawing-problems"] = scenario.layers, found
-    return found
+def of_scenario(scenario: Scenario, *, with_policies: bool) -> list[Problem]:
+    """The first problems. The search is long in a large scenario, so it is redone only when that changes."""
+    search = problems if with_policies else mdp_problems
+    return session.kept("problems", (scenario.subject_digest, with_policies), lambda: first(search(scenario)))
 
 
 def flag(scenario: Scenario, problem: Problem) -> dict[str, Any]:
@@ -55,7 +52,7 @@ def show_problems(scenario: Scenario, found: Sequence[Problem], *, on_graph: boo
             row = f"{number}-{hash(problem)}"
             for place, remedy in enumerate(remedies(scenario, problem)):
                 label = text.markdown(remedy.label)
-                st.button(label, f"remedy-{place}-{row}", on_click=edit_queue.submit, args=(remedy.edit,))
+                st.button(label, f"remedy-{place}-{row}", on_click=session.submit, args=(remedy.edit,))
             if on_graph and problem.state in scenario.layer_of:
                 st.button("Show me", f"show-{row}", on_click=_seek, args=(scenario, problem), type="tertiary")
     if (more := len(found) - MOST_LISTED) > 0:
@@ -63,7 +60,7 @@ def show_problems(scenario: Scenario, found: Sequence[Problem], *, on_graph: boo
 
 
 def _seek(scenario: Scenario, problem: Problem) -> None:
-    focus = edit_queue.focus()
+    focus = session.focus()
     focus.policy = problem.policy or focus.policy
     focus.seek(scenario, **_address(problem))
 

@@ -7,15 +7,15 @@ import streamlit as st
 from mpe_core.errors import InputError
 from mpe_core.examples import build_example
 from mpe_core.scenario.document import Scenario
-from mpe_ui import web
-from mpe_ui.editor import edit_queue
+from mpe_ui import text, web
 from mpe_ui.homework.banner import show_banner
-from mpe_ui.server import navigation
+from mpe_ui.server import components, navigation
 from mpe_ui.shell import notice, opening, toolbar
 from mpe_ui.state import autosave, session, stored
 from mpe_ui.state.history import History
 
 FIRST_EXAMPLE = "recommender"
+EDITORS = ("draw", "policies")
 
 
 def begin() -> None:
@@ -25,11 +25,10 @@ def begin() -> None:
     st.logo(_picture("shell/icon.svg"), size="large")
     if hello := autosave.answer():
         _arrive(hello)
-    if "history" not in st.session_state:
+    if not session.begun():
         _dress()
         autosave.ask()
         st.stop()
-    edit_queue.deliver()
     if "example" in st.query_params:
         opening.open_example(st.query_params["example"])
         del st.query_params["example"]
@@ -37,6 +36,7 @@ def begin() -> None:
     toolbar.show(page)
     with st.container(key="heartbeat"):
         _heartbeat()
+    _tell_of_refusal(page)
     notice.show(page)
     show_banner(page)
 
@@ -53,10 +53,21 @@ def first_example() -> Scenario:
 
 @st.fragment(run_every=24 * 3600)
 def _heartbeat() -> None:
-    """Streamlit reruns a page on reconnecting only if it has a timer.
+    """Answers the pings of web/shell/page.js. A fragment does so without running the page again.
 
-    Without one, a lost session would be restored at the user's next click, and swallow that click.
+    Streamlit reruns a page on reconnecting only if it has a timer. Without this one, a lost session would be
+    restored at the user's next click, and swallow that click.
     """
+    data = {"ping": st.session_state.get("page", {}).get("ping", 0)}
+    components.mount("shell/page.js", key="page", data=data, on_ping_change=lambda: None)
+
+
+def _tell_of_refusal(page: str) -> None:
+    """The editors have a line for it. An edit can also be refused after the user has left them."""
+    latest = session.edit_queue().notice
+    if latest["refused"] and latest != st.session_state.get("refusal-told") and page not in EDITORS:
+        st.toast(text.markdown(f"An edit was not made. {latest['text']}"))
+    st.session_state["refusal-told"] = latest
 
 
 def _dress() -> None:
@@ -70,14 +81,14 @@ def _arrive(hello: autosave.Hello) -> None:
     A run can be interrupted at any line, so the answer is forgotten last and the next run starts over.
     """
     st.session_state["projector"] = st.query_params.get("projector", str(int(hello.projector))) == "1"
+    stored.restore(hello.values)
+    session.edit_queue().acknowledged = hello.ack
     history, fault = History(first_example()), None
     try:
         if hello.record is not None:
-            version = autosave.read(hello.record)
-            history = History(version.scenario, version.drawing)
+            history = autosave.read(hello.record)
     except InputError as error:
         fault = str(error)
-    stored.restore(hello.values)
     st.session_state["history"] = history
     if hello.link:
         opening.open_link(hello.link)

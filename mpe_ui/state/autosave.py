@@ -1,7 +1,8 @@
 """The server's half of the autosave. The work is stored in the browser, by web/shell/autosave.js.
 
 A new session has nothing to save. It first asks the browser for the stored work, and the page waits for
-the answer. From then on each run carries the open scenario, and the browser stores it if it is new.
+the answer. From then on each run carries the open scenario and the number of the last edit in it. The
+browser stores the scenario together with the edits made since, so that it loses none if the server stops.
 """
 
 from collections.abc import Callable
@@ -16,17 +17,18 @@ from mpe_core.scenario import link
 from mpe_core.scenario.document import Scenario
 from mpe_ui.server import components
 from mpe_ui.state import origin, session, stored
-from mpe_ui.state.history import Version, new_name
+from mpe_ui.state.history import History, Version, new_name
 
 RECORD_VERSION = 1
 
 
 class Record(msgspec.Struct):
-    """A stored drawing. `code` is the scenario, packed as in a link."""
+    """A stored drawing: the scenario packed as in a link, and the edits that never reached the server."""
 
     version: int
     drawing: str
     code: str
+    edits: list[Any] = []
 
 
 class Hello(msgspec.Struct):
@@ -34,6 +36,8 @@ class Hello(msgspec.Struct):
 
     question: str
     record: Any = None
+    # The number of the last edit in the record.
+    ack: int = 0
     values: dict[str, str] = {}
     link: str | None = None
     example: str | None = None
@@ -55,16 +59,18 @@ def forget_answer() -> None:
     st.session_state.pop("hello", None)
 
 
-def read(raw: Any) -> Version:
-    """The drawing in a stored record."""
+def read(raw: Any) -> History:
+    """The drawing in a stored record, with its edits made."""
     version = raw.get("version") if isinstance(raw, dict) else None
     if isinstance(version, int) and version > RECORD_VERSION:
         raise InputError("It was saved by a newer MPE Lab, which is needed to open it.")
     try:
         record = msgspec.convert(raw, Record)
-        return Version(link.unpack(record.code), record.drawing)
+        history = History(link.unpack(record.code), record.drawing)
     except (msgspec.ValidationError, InputError):
         raise InputError("The browser's copy is damaged, or was saved by a newer MPE Lab.") from None
+    session.edit_queue().make(history, [(0, record.drawing, edit) for edit in record.edits])
+    return history
 
 
 def save(on_link: Callable[[str], None]) -> None:
@@ -72,8 +78,10 @@ def save(on_link: Callable[[str], None]) -> None:
 
     An unchanged scenario makes the same message, which Streamlit does not send a second time.
     """
-    values = list(stored.changes().items())
-    _mount({**_packed(), "values": values, "projector": session.projector()}, on_link)
+    queue = session.edit_queue()
+    with queue.lock:
+        data = {**_packed(), "ack": queue.acknowledged, "values": list(stored.changes().items())}
+    _mount({**data, "projector": session.projector()}, on_link)
 
 
 def code() -> str:
@@ -90,14 +98,16 @@ def summary(scenario: Scenario) -> str:
 
 
 def _mount(data: dict[str, Any], on_link: Callable[[str], None]) -> None:
+    key = session.AUTOSAVE
     components.mount(
         "shell/autosave.js",
         "shell/autosave.css",
-        key="autosave",
+        key=key,
         data=data,
         width="content",
-        on_hello_change=components.on_trigger("autosave", "hello", _hear),
-        on_link_change=components.on_trigger("autosave", "link", on_link),
+        on_batch_change=lambda: None,
+        on_hello_change=components.on_trigger(key, "hello", _hear),
+        on_link_change=components.on_trigger(key, "link", on_link),
     )
 
 

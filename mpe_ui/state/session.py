@@ -7,20 +7,50 @@ at the top of a whole run of the page.
 from collections.abc import Callable, Collection, Hashable
 from typing import Any, TypeVar
 
+import msgspec
 import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Scenario
+from mpe_core.scenario.edits.base import Edit
 from mpe_core.truth import truth_of
 from mpe_ui import text
 from mpe_ui.server import navigation
+from mpe_ui.state.edit_queue import EditQueue
+from mpe_ui.state.focus import Focus
 from mpe_ui.state.history import History
 
 T = TypeVar("T")
+# The key of the component that carries the edits.
+AUTOSAVE = "autosave"
+
+
+def begun() -> bool:
+    """Whether the browser has handed over its stored work."""
+    return "history" in st.session_state
 
 
 def history() -> History:
-    return st.session_state["history"]
+    """The open scenario's history, with every edit that the browser has sent.
+
+    Whoever asks first has them made. So a button's callback acts after what was typed before the click.
+    """
+    found: History = st.session_state["history"]
+    edit_queue().receive(found, st.session_state.get(AUTOSAVE, {}).get("batch"))
+    return found
+
+
+def edit_queue() -> EditQueue:
+    return st.session_state.setdefault("edit-queue", EditQueue())
+
+
+def focus() -> Focus:
+    return edit_queue().focus_on(history())
+
+
+def submit(edit: Edit) -> None:
+    """Make a typed edit from a widget's callback. The editor's status line tells how it went."""
+    edit_queue().make(history(), [(0, history().now.drawing, msgspec.to_builtins(edit))])
 
 
 def current() -> Scenario:

@@ -44,7 +44,7 @@ def put(name: str, value: Any) -> bool:
     text = None if value is None else msgspec.json.encode(value).decode()
     if text == _texts().get(name):
         return False
-    _texts()[name] = changes()[name] = text
+    changes()[name] = _texts()[name] = text
     return True
 
 

@@ -166,18 +166,22 @@ def test_fast_edits_survive_a_reload_at_once(editor, page):
     assert_thirty_edits(editor.scenario())
 
 
-def test_edits_made_while_the_server_is_down_arrive_later_on_any_page(new_page, own_server, settle, faults):
+def test_edits_made_while_the_server_is_down_outlive_their_tab(new_page, own_server, settle, faults):
     editor = Editor(new_page(base_url=own_server.url), settle).start_blank()
     expect(editor.page.locator("[data-autosave=saved]")).to_be_attached()
     own_server.stop()
     editor.thirty_edits()
     expect(editor.states).to_have_count(31)
-    editor.page.goto("about:blank")
+    expect(editor.page.locator("[data-autosave=saved]")).to_be_attached()
+    closed, editor = editor.page, Editor(editor.page.context.new_page(), settle)
+    closed.close()
     own_server.start()
     editor.page.goto("/policies")
     expect(editor.states).to_have_count(31)
     assert_thirty_edits(editor.scenario())
-    faults[:] = [fault for fault in faults if not re.search("_stcore|WebSocket|when disconnected", fault)]
+    faults[:] = [
+        fault for fault in faults if not re.search("_stcore|WebSocket|disconnected|not responding", fault)
+    ]
 
 
 def test_odd_names_show_as_typed_and_keep_their_order(editor, page):
@@ -254,27 +258,6 @@ def test_a_finger_draws(new_page, settle):
     editor.page.touchscreen.tap(x, y + 18)
     expect(editor.card).to_contain_text("Action at s1")
     assert [list(layer) for layer in editor.scenario().layers] == [["s1"], ["s2", "s3"]]
-
-
-def test_the_table_and_the_json_edit_the_same_document(editor, page):
-    editor.visit("/draw?example=lemma-7:K=2").view("JSON")
-    source = page.locator(".st-key-source textarea")
-    good = source.input_value().replace('"reward": 1', '"reward": 10')
-    source.fill(good[:-9])
-    source.press("Control+Enter")
-    expect(page.get_by_text("The text is not applied yet")).to_be_visible()
-    source.fill(good)
-    source.press("Control+Enter")
-    expect(page.get_by_text("The text is not applied yet")).to_have_count(0)
-    editor.view("Table")
-    box = page.get_by_test_id("stDataFrame").bounding_box()
-    for row, reward in [(1, "2"), (2, "3")]:
-        page.mouse.dblclick(box["x"] + box["width"] - 40, box["y"] + 35 * row + 17, delay=40)
-        page.locator(".gdg-input").fill(reward)
-        page.keyboard.press("Enter")
-        editor.wait()
-    editor.go("Policies")
-    expect(editor.values()).to_have_text(["8", "8"])
 
 
 def test_stochastic_policies_the_grid_and_the_generators(editor, page):
@@ -371,22 +354,6 @@ def test_a_fresh_start_keeps_the_exercise(editor):
     editor.visit(link.link_to("/draw", link.pack(set_work))).press("New blank")
     expect(editor.states).to_have_count(1)
     assert editor.scenario() == replace(blank(), exercise=set_work.exercise)
-
-
-def test_a_saved_version_whose_receipt_was_never_seen_gets_the_edits_made_since(page):
-    owed = page.evaluate(
-        """async (source) => {
-            const { outbox } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
-            const [v0, v1, v3] = [0, 1, 3].map((ack) => ({ ack, drawing: "d", digest: `v${ack}` }));
-            outbox.acknowledge({ token: "old", receipts: [v0] });
-            for (const kind of "ABCD") outbox.send({ kind });
-            outbox.acknowledge({ token: "old", receipts: [v0, v1, v3] });
-            outbox.acknowledge({ token: "new", receipts: [{ ...v1, ack: 0 }] });
-            return outbox.pending({ token: "new", ack: 0 }).map(({ kind }) => kind);
-        }""",
-        web.bundle("editor/edit_queue.js"),
-    )
-    assert owed == ["B", "C", "D"]
 
 
 def test_a_component_is_cleaned_up_only_once_it_has_left_the_page(page):

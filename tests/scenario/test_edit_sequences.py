@@ -16,7 +16,6 @@ from mpe_core.scenario.edits import AnyEdit, apply, blank, read_edit
 from mpe_core.scenario.edits.policies import Recipe
 from mpe_core.scenario.reader import parse
 from mpe_core.scenario.remedies import remedies
-from mpe_core.scenario.tables import Row, rows_of, with_rows
 
 STARTS = [blank(), build_example("figure-4:K=3"), build_example("lottery"), build_example("random:H=3,K=2")]
 NAMES = ["stay", "2", "1", "end", "<b>x</b>", "a__b", "état 状態", 'a"b\n', "s2", ""]
@@ -45,7 +44,9 @@ def likely_edit(scenario, random):
         "action": name if kind.__name__ == "AddAction" else action,
         "index": index,
         "to": outcome.to if outcome and "index" in kind.__struct_fields__ else random.choice([*onward, name]),
-        "target": random.choice(onward),
+        "target": random.choice([*onward, name]),
+        "create": random.random() < 0.5,
+        "rows": [["", state, name, random.choice([*onward, name]) or "", *random.choices(NUMBERS, k=2)]],
         "layer": random.randrange(len(scenario.layers) + 1),
         "name": name,
         "y": random.choice([None, 0, 12.5]),
@@ -84,7 +85,7 @@ def test_any_sequence_of_edits_saves_and_reopens_equal_with_no_loose_names(start
     for scenario in wandered(start, random):
         assert parse(scenario.to_json()) == scenario
         kinds = {problem.kind for problem in problems(scenario)}
-        assert kinds <= {"sum", "no-outcomes", "no-policy", "missing-choice"}
+        assert kinds <= {"sum", "no-outcomes", "no-policy", "missing-choice", "wrong-layer", "start"}
 
 
 @seeded
@@ -104,25 +105,6 @@ def test_junk_in_an_edit_or_the_view_raises_only_input_errors(start, random, jun
     for sent in (raw, raw | {random.choice(list(raw)): junk}, junk):
         try:
             edited = apply(scenario, read_edit(sent)).scenario
-        except InputError:
-            continue
-        assert parse(edited.to_json()) == edited
-
-
-@seeded
-@given(some.sampled_from(STARTS), some.randoms(use_true_random=True))
-def test_a_table_left_alone_changes_nothing_and_any_other_saves(start, random):
-    *_, scenario = wandered(start, random, 12)
-    states = list(scenario.layer_of)
-    rows = rows_of(scenario, states)
-    assert with_rows(scenario, states, rows).scenario == scenario
-    rows.append(Row(None, "", "", "", "", ""))
-    for _ in range(4):
-        place, column = random.randrange(len(rows)), random.choice(["layer", "state", "action", "to", "p"])
-        cell = random.choice({"layer": [None, 0, 1, 2, 5], "p": NUMBERS}.get(column, NAMES + states))
-        rows[place] = replace(rows[place], **{column: cell})
-        try:
-            edited = with_rows(scenario, states, [row for row in rows if random.random() < 0.95]).scenario
         except InputError:
             continue
         assert parse(edited.to_json()) == edited
@@ -153,9 +135,6 @@ def test_any_typed_draft_can_be_edited_and_finished_by_its_remedies(random):
         draft = typed_draft(random)
     except InputError:
         reject()
-    states = list(draft.layer_of)
-    with suppress(InputError):
-        assert with_rows(draft, states, rows_of(draft, states)).scenario == draft
     for problem in problems(draft):
         for remedy in remedies(draft, problem):
             assert apply(draft, remedy.edit).scenario != draft

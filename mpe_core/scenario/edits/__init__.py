@@ -6,12 +6,13 @@ import msgspec
 
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Scenario, ending
-from mpe_core.scenario.edits import actions, layers, policies, states
+from mpe_core.scenario.edits import actions, layers, policies, rows, states
 from mpe_core.scenario.edits.base import Change, Edit
 
 AnyEdit = (
     states.AddState
     | states.MoveState
+    | states.SetLayer
     | states.RenameState
     | states.SetEndingReward
     | states.DeleteState
@@ -25,6 +26,7 @@ AnyEdit = (
     | actions.Redirect
     | actions.DeleteOutcome
     | actions.Rescale
+    | rows.AddRows
     | layers.InsertLayer
     | layers.CopyLayer
     | layers.RemoveLayer

@@ -28,7 +28,7 @@ from mpe_core.scenario.edits.chances import (
     with_arrows,
     with_marks,
 )
-from mpe_core.scenario.edits.states import AddState, ends
+from mpe_core.scenario.edits.states import AddState, ends, with_state
 
 
 class AddAction(Edit, frozen=True):
@@ -42,7 +42,7 @@ class AddAction(Edit, frozen=True):
 
     def on(self, scenario: Scenario) -> Change:
         actions = actions_at(scenario, self.state)
-        scenario = _with_target(pinned(scenario), self.state, self.to, self.y, self.row)
+        scenario = _with_placed_target(pinned(scenario), self.state, self.to, self.y, self.row)
         reward = 0.0
         if ends(actions):
             reward = actions["end"][0].reward
@@ -106,7 +106,7 @@ class AddOutcome(Edit, frozen=True):
 
     def on(self, scenario: Scenario) -> Change:
         actions_at(scenario, self.state, self.action)
-        scenario = _with_target(pinned(scenario), self.state, self.to, self.y, self.row)
+        scenario = _with_placed_target(pinned(scenario), self.state, self.to, self.y, self.row)
         arrows = [*arrows_of(scenario, self.state, self.action), (Outcome(self.to), True)]
         scenario = with_arrows(scenario, self.state, self.action, arrows)
         idle = scenario.actions_of(self.state)[self.action][-1].p == 0
@@ -163,7 +163,16 @@ class SetReward(_OutcomeEdit, frozen=True):
 
 
 class Redirect(_OutcomeEdit, frozen=True):
+    """With `create`, a target that does not exist is added to the next layer."""
+
     target: str | None
+    create: bool = False
+
+    def on(self, scenario: Scenario) -> Change:
+        actions_at(scenario, self.state)
+        grown = with_target(scenario, self.state, self.target) if self.create else scenario
+        note = f"Added the state {quoted(self.target)} to layer {scenario.layer_of[self.state] + 2}."
+        return Change(super().on(grown).scenario, "" if grown is scenario else note)
 
     def revised(self, scenario: Scenario, outcome: Outcome, shares: bool) -> list[tuple[Outcome, bool]]:
         _check_target(scenario, self.state, self.target)
@@ -205,7 +214,15 @@ def dropping_action(scenario: Scenario, state: str, action: str) -> Change:
     return Change(result, f"{quoted(action)} at {quoted(state)} was played by {listed(moved)}: {effect}.")
 
 
-def _with_target(
+def with_target(scenario: Scenario, state: str, to: str | None) -> Scenario:
+    """The scenario in which an arrow from `state` can lead to `to`, which is added if need be."""
+    if to is not None and to not in scenario.layer_of:
+        return with_state(scenario, scenario.layer_of[state] + 1, to)
+    _check_target(scenario, state, to)
+    return scenario
+
+
+def _with_placed_target(
     scenario: Scenario, state: str, to: str | None, y: float | None, row: int | None
 ) -> Scenario:
     if to is not None and y is not None:

@@ -43,19 +43,8 @@ class AddState(Edit, frozen=True):
     row: Index | None = None
 
     def on(self, scenario: Scenario) -> Change:
-        if self.layer > len(scenario.layers):
-            raise InputError(
-                f"There is no layer {self.layer} yet, so layer {self.layer + 1} cannot follow it."
-            )
-        layers = [*scenario.layers, {}][: max(len(scenario.layers), self.layer + 1)]
-        if self.layer == 0 and layers[0]:
-            raise InputError("The first layer holds only the start state. Add states to the right of it.")
-        name = new_name(self.name, scenario.layer_of, "a state")
-        states = list(layers[self.layer].items())
-        states.insert(len(states) if self.row is None else self.row, (name, ending()))
-        layers[self.layer] = dict(states)
-        added = replace(pinned(scenario), layers=tuple(layers))
-        return Change(added) if self.y is None else Change(_placed(added, name, self.y))
+        added = with_state(pinned(scenario), self.layer, self.name, self.row)
+        return Change(added) if self.y is None else Change(_placed(added, self.name, self.y))
 
 
 class MoveState(Edit, frozen=True):
@@ -65,6 +54,20 @@ class MoveState(Edit, frozen=True):
     def on(self, scenario: Scenario) -> Change:
         actions_at(scenario, self.state)
         return Change(_placed(pinned(scenario), self.state, self.y))
+
+
+class SetLayer(Edit, frozen=True):
+    """Put a state in the layer whose number is typed. Its arrows stay as they are."""
+
+    state: str
+    text: Typed
+
+    def on(self, scenario: Scenario) -> Change:
+        actions, depth = actions_at(scenario, self.state), typed_layer(self.text)
+        if depth == scenario.layer_of[self.state]:
+            return Change(scenario)
+        others = replace(scenario, layers=tuple(without(layer, [self.state]) for layer in scenario.layers))
+        return Change(with_actions(with_state(others, depth, self.state), self.state, actions))
 
 
 class Tidy(Edit, frozen=True):
@@ -127,6 +130,28 @@ class DeleteState(Edit, frozen=True):
         result, policies = forgetting(replace(result, layers=layers), [self.state])
         note = f"Deleted {quoted(self.state)}, and the choice there of {listed(policies)}."
         return Change(result, note if policies else "")
+
+
+def typed_layer(text: str) -> int:
+    """The index of the layer whose number, counted from 1, was typed."""
+    if not text.strip().isdecimal() or len(text) > 9 or int(text) == 0:
+        raise InputError(f"A layer is a whole number from 1, and {quoted(text)} is not.")
+    return int(text) - 1
+
+
+def with_state(scenario: Scenario, depth: int, name: str, row: int | None = None) -> Scenario:
+    """The scenario with one more state, at which the episode ends."""
+    if depth > len(scenario.layers):
+        raise InputError(f"There is no layer {depth} yet, so layer {depth + 1} cannot follow it.")
+    layers = [*scenario.layers, {}][: max(len(scenario.layers), depth + 1)]
+    if depth == 0 and layers[0]:
+        raise InputError("The first layer holds only the start state. Add states to the later layers.")
+    states = list(layers[depth].items())
+    states.insert(
+        len(states) if row is None else row, (new_name(name, scenario.layer_of, "a state"), ending())
+    )
+    layers[depth] = dict(states)
+    return replace(scenario, layers=tuple(layers))
 
 
 def redirected(layer: Layer, targets: Mapping[str, str | None]) -> Layer:

@@ -1,6 +1,7 @@
 // The small form that opens beside whatever is selected.
 
-/** @import { CardSpec, Edit, Field } from "./types.js" */
+/** @import { Edit } from "./edits.js" */
+/** @import { CardSpec, Field } from "./types.js" */
 /** @import { Point } from "../graph/types.js" */
 import { clamp, html, iconButton, shortened } from "../shared/svg.js";
 

@@ -1,7 +1,8 @@
 // A policy's choice at one state, on the graph and in the grid alike.
 
 /** @import { Frame } from "./frame.js" */
-/** @import { Brush, CardSpec, Edit } from "./types.js" */
+/** @import { Edit } from "./edits.js" */
+/** @import { Brush, CardSpec } from "./types.js" */
 import { AWAITED } from "./preview.js";
 
 /** @typedef {[string, string][]} Played The actions that a policy plays, each with its probability. */
@@ -9,11 +10,9 @@ import { AWAITED } from "./preview.js";
 /** @param {Played} played @param {string} policy @param {string} state @param {Edit[]} pending @returns {Played} */
 export function playedAfter(played, policy, state, pending) {
   for (const edit of pending) {
-    if (edit.policy !== policy || edit.state !== state) continue;
+    if (!("policy" in edit && "state" in edit) || edit.policy !== policy || edit.state !== state) continue;
     if (edit.kind === "SetMix") {
-      /** @type {Played} */
-      const typed = edit.chances;
-      played = typed.map(([action, text]) => [action, text || AWAITED]);
+      played = edit.chances.map(([action, text]) => [action, text || AWAITED]);
     } else if (edit.kind === "Choose") {
       const others = edit.mix ? played.map(([action]) => action).filter((action) => action !== edit.action) : [];
       const actions = others.length > 0 && others.length < played.length ? others : [...others, edit.action];

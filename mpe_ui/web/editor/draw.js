@@ -44,6 +44,10 @@ class Canvas {
     this.#headings = html("div", { class: "headings" }, graph.root);
     this.#invitation = svg("g", { class: "ghost" }, graph.overlay);
     surface.cardFor = (address) => cardFor(address, frame, surface, sketch);
+    surface.takesTyping = (key) => {
+      const fields = (surface.selected && surface.cardFor(surface.selected)?.fields) || [];
+      return /^[\d.,+−-]$/.test(key) && fields.some((field) => field.numeric);
+    };
     surface.onDraw = () => this.#leaveRoom();
     surface.onMove = () => this.#placeHeadings();
     frame.root.classList.add("drawing-canvas");
@@ -161,7 +165,7 @@ class Canvas {
     const address = surface.selected;
     const state = address && surface.find(address)?.state;
     if (!address || !state) return;
-    if (/^[\d.,-]$/.test(key)) {
+    if (surface.takesTyping(key) || /^\d$/.test(key)) {
       // The key goes on into the field.
       surface.select(address, { card: true });
       card.focus((field) => Boolean(field.numeric));

@@ -28,14 +28,14 @@ export function cardFor(address, frame, surface, sketch) {
         value: outcome.shares ? "" : outcome.p,
         placeholder: outcome.shares ? `${outcome.p} (automatic)` : "automatic",
         numeric: true,
-        commit: (text) => sketch.reviseOutcome(address, "SetChance", { text }),
+        commit: (text) => sketch.reviseOutcome(address, { kind: "SetChance", text }),
       },
-      reward(outcome.reward, (text) => sketch.reviseOutcome(address, "SetReward", { text })),
+      reward(outcome.reward, (text) => sketch.reviseOutcome(address, { kind: "SetReward", text })),
       {
         label: "Leads to",
         options: targets.map((target) => target ?? THE_END),
         value: String(targets.indexOf(outcome.to)),
-        commit: (place) => sketch.reviseOutcome(address, "Redirect", { target: targets[Number(place)] }),
+        commit: (place) => sketch.reviseOutcome(address, { kind: "Redirect", target: targets[Number(place)] }),
       },
     ];
     const help = "Type 0.25, 1/4 or 25%. Arrows left empty share the rest.";

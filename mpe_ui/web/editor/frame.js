@@ -1,10 +1,11 @@
-// What the Draw and Policies components share: the bar with undo and redo, the status line and the card.
+// What the editors of Draw and Policies share: the bar with undo and redo, the status line and the card.
 
 /** @import { Mount } from "../shared/component_types.js" */
-/** @import { CardSpec, Common, Edit } from "./types.js" */
+/** @import { Edit } from "./edits.js" */
+/** @import { CardSpec, Common } from "./types.js" */
 import { onRemoval } from "../shared/component_end.js";
 import { Card } from "./card.js";
-import { outbox } from "./edit_queue.js";
+import { queue } from "../shell/edit_queue.js";
 import { html, iconButton } from "../shared/svg.js";
 
 export class Frame {
@@ -14,7 +15,6 @@ export class Frame {
   onClose = () => {};
   /** @type {Common | null} */
   #data = null;
-  #seenNotice = -1;
   #noticeShown = false;
   #status;
   #undo;
@@ -45,24 +45,26 @@ export class Frame {
     this.root.remove();
   }
 
-  /** @param {Edit} edit */
+  /** @param {Edit} edit @returns {number} its number in the queue */
   send(edit) {
-    outbox.send(edit);
+    const number = queue.add(this.#data?.drawing ?? "", edit);
     this.#noticeShown = false;
     this.onSend();
+    return number;
   }
 
   /** The edits that the latest data does not include. */
   get pending() {
-    return this.#data ? outbox.pending(this.#data) : [];
+    return this.#data ? queue.pending(this.#data) : [];
   }
 
   /** @param {Common} data */
   receive(data) {
     const { number, text, refused } = data.notice;
     if (this.#data?.drawing !== data.drawing) this.#noticeShown = false;
-    if (this.#data && number !== this.#seenNotice) this.say(text, refused);
-    this.#seenNotice = number;
+    // A refusal is told even if the view that made the edit has gone.
+    if (number !== queue.noticed && (this.#data || refused)) this.say(text, refused);
+    queue.noticed = number;
     this.#data = data;
     this.root.classList.toggle("projector", data.projector);
   }
@@ -110,11 +112,13 @@ export class Frame {
     return { x: clientX - left, y: clientY - top };
   }
 
-  /** Undo and redo work from anywhere on the page but a text field. @param {KeyboardEvent} event */
+  /** Undo and redo work from anywhere on the page but a field with typing of its own to undo.
+   * @param {KeyboardEvent} event */
   #key(event) {
     const key = event.key.toLowerCase();
     const [target] = event.composedPath();
-    if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) return;
+    const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+    if (isField && target.value !== target.dataset.shown) return;
     if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
     this.send({ kind: key === "y" || event.shiftKey ? "Redo" : "Undo" });

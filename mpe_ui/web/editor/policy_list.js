@@ -3,7 +3,7 @@
 /** @import { Frame } from "./frame.js" */
 /** @import { Listed, PolicyData } from "./types.js" */
 import { textButton } from "./card.js";
-import { AWAITED, freshName } from "./preview.js";
+import { AWAITED, freshName, isFree } from "./preview.js";
 import { html } from "../shared/svg.js";
 
 export class Roster {
@@ -42,13 +42,13 @@ export class Roster {
   /** @param {PolicyData} data */
   show(data) {
     let [policies, picked] = [data.policies, data.picked];
-    for (const { kind, policy, name } of this.#frame.pending) {
+    for (const edit of this.#frame.pending) {
       const colour = data.colours[policies.length % data.colours.length];
-      if (kind === "Pick") picked = policy;
-      else if (kind === "AddPolicy") policies = [...policies, { name, colour, value: AWAITED }];
-      else if (kind === "RemovePolicy") policies = policies.filter((other) => other.name !== policy);
-      else if (kind === "RenamePolicy" && isFree(name, policies)) {
-        policies = policies.map((other) => (other.name === policy ? { ...other, name } : other));
+      if (edit.kind === "Pick") picked = edit.policy;
+      else if (edit.kind === "AddPolicy") policies = [...policies, { name: edit.name, colour, value: AWAITED }];
+      else if (edit.kind === "RemovePolicy") policies = policies.filter(({ name }) => name !== edit.policy);
+      else if (edit.kind === "RenamePolicy" && isFree(edit.name, policies)) {
+        policies = policies.map((other) => (other.name === edit.policy ? { ...other, name: edit.name } : other));
       }
     }
     const before = this.picked?.name;
@@ -118,11 +118,6 @@ export class Roster {
     else return;
     event.preventDefault();
   }
-}
-
-/** @param {string} name @param {Listed[]} policies */
-function isFree(name, policies) {
-  return name.trim() !== "" && !policies.some((policy) => policy.name === name);
 }
 
 /** @param {Element} row @param {Listed} policy @param {boolean} picked */

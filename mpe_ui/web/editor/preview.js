@@ -1,6 +1,8 @@
-// Shows edits that Python has not answered yet. It only sketches them: Python checks and computes.
+// Shows edits that Python has not answered yet, so that the next edit can name what they made. It keeps
+// names, layers and arrows as Python will, and leaves every check and every number to Python.
 
-/** @import { Draft, DraftState, Edit } from "./types.js" */
+/** @import { Edit } from "./edits.js" */
+/** @import { Draft, DraftState } from "./types.js" */
 
 export const AWAITED = "…";
 
@@ -8,7 +10,7 @@ export const AWAITED = "…";
 export function previewed(scene, edits) {
   if (edits.length === 0) return scene;
   const draft = { ...scene, window: { ...scene.window }, states: [...scene.states] };
-  for (const edit of edits) sketch(draft, edit);
+  for (const edit of edits) preview(draft, edit);
   return draft;
 }
 
@@ -19,10 +21,23 @@ export function freshName(stem, from, taken) {
   return stem + from;
 }
 
+/** @param {string} name @param {{name: string}[]} others */
+export function isFree(name, others) {
+  return name.trim() !== "" && !others.some((other) => other.name === name);
+}
+
+/** A name that Python might refuse is not shown, so later edits never go by it. @param {Draft} draft @param {string} name */
+export function canRename(draft, name) {
+  return draft.window.whole && isFree(name, draft.states);
+}
+
 /** @param {Draft} draft @param {Edit} edit */
-function sketch(draft, edit) {
-  if (edit.kind === "AddState") return addState(draft, edit.layer, edit.name, edit.y ?? 0);
-  if (edit.kind.endsWith("Layer")) return shiftLayers(draft, edit);
+function preview(draft, edit) {
+  if (edit.kind === "AddState") return void addState(draft, edit.layer, edit.name, edit.y);
+  if (edit.kind === "InsertLayer" || edit.kind === "CopyLayer" || edit.kind === "RemoveLayer") {
+    return shiftLayers(draft, edit);
+  }
+  if (!("state" in edit) || "policy" in edit) return;
   const place = draft.states.findIndex(({ name }) => name === edit.state);
   if (place < 0) return;
   const state = (draft.states[place] = structuredClone(draft.states[place]));
@@ -36,47 +51,62 @@ function sketch(draft, edit) {
     draft.states.splice(place, 1);
     redirect(draft, edit.state, undefined);
   } else if (edit.kind === "AddAction") {
-    if (state.ends) state.actions = [];
-    state.ends = false;
-    state.actions.push({ name: edit.action, outcomes: [] });
-    sketchAction(draft, state, { ...edit, kind: "AddOutcome" });
-  } else sketchAction(draft, state, edit);
+    const others = state.ends ? [] : state.actions;
+    if (!isFree(edit.action, others) || !aim(draft, state, edit.to, edit.y)) return;
+    const outcomes = [{ index: 0, to: edit.to, p: "1", reward: 0, shares: true }];
+    state.actions = [...others, { name: edit.action, outcomes }];
+  } else if ("action" in edit) previewAction(draft, state, edit);
+  const [only, ...rest] = state.actions;
+  const [outcome, ...more] = only.outcomes;
+  state.ends = rest.length + more.length === 0 && only.name === "end" && outcome?.to === null && outcome.p === "1";
 }
 
-/** A name that Python might refuse is not shown, so later edits never go by it. @param {Draft} draft @param {string} name */
-export function canRename(draft, name) {
-  return draft.window.whole && name.trim() !== "" && !draft.states.some((state) => state.name === name);
-}
-
-/** @param {Draft} draft @param {DraftState} state @param {Edit} edit */
-function sketchAction(draft, state, edit) {
+/** @param {Draft} draft @param {DraftState} state @param {Extract<Edit, {action: string}>} edit */
+function previewAction(draft, state, edit) {
   const action = state.actions.find(({ name }) => name === edit.action);
   if (!action) return;
-  const outcome = action.outcomes.find(({ index }) => index === edit.index);
+  const outcome = action.outcomes.find(({ index, to }) => "index" in edit && index === edit.index && to === edit.to);
   if (edit.kind === "AddOutcome") {
-    if (edit.y !== undefined) addState(draft, state.layer + 1, edit.to, edit.y);
+    if (!aim(draft, state, edit.to, edit.y)) return;
     const index = action.outcomes.length + (action.more ?? 0);
     action.outcomes.push({ index, to: edit.to, p: index ? AWAITED : "1", reward: 0, shares: true });
   } else if (edit.kind === "RenameAction") {
-    if (edit.name.trim() && !state.actions.some(({ name }) => name === edit.name)) action.name = edit.name;
+    if (isFree(edit.name, state.actions)) action.name = edit.name;
   } else if (edit.kind === "DeleteAction") {
-    state.actions = state.actions.filter((other) => other !== action);
-    state.ends = state.actions.length === 0;
-  } else if (edit.kind === "DeleteOutcome") {
+    const others = state.actions.filter((other) => other !== action);
+    state.actions = others.length ? others : ending();
+  } else if (outcome && edit.kind === "DeleteOutcome") {
     action.outcomes = action.outcomes.filter((other) => other !== outcome);
     for (const other of action.outcomes) if (other.index > edit.index) other.index--;
   } else if (outcome && edit.kind === "SetChance") {
     Object.assign(outcome, { p: edit.text || AWAITED, shares: !edit.text });
-  } else if (outcome && edit.kind === "Redirect") outcome.to = edit.target;
+  } else if (outcome && edit.kind === "Redirect") {
+    const isNew = edit.create && !draft.states.some(({ name }) => name === edit.target);
+    if (aim(draft, state, edit.target, isNew && draft.window.whole ? state.y : undefined)) outcome.to = edit.target;
+  }
 }
 
-/** @param {Draft} draft @param {number} layer @param {string} name @param {number} y */
-function addState(draft, layer, name, y) {
+function ending() {
+  return [{ name: "end", outcomes: [{ index: 0, to: null, p: "1", reward: 0, shares: true }] }];
+}
+
+/** Whether an arrow from the state can lead there. With a height `y`, its target is added first.
+ * @param {Draft} draft @param {DraftState} state @param {string | null} to @param {number | undefined} y */
+function aim(draft, state, to, y) {
+  if (to === null) return true;
+  if (y !== undefined) return addState(draft, state.layer + 1, to, y);
+  const target = draft.states.find(({ name }) => name === to);
+  return target ? target.layer === state.layer + 1 : !draft.window.whole;
+}
+
+/** @param {Draft} draft @param {number} layer @param {string} name @returns {boolean} whether it could be added */
+function addState(draft, layer, name, y = 0) {
   const neighbour = draft.states.find((state) => state.layer === layer);
-  if (neighbour && layer === 0) return;
-  draft.states.push({ name, layer, y, size: neighbour?.size, ends: true, actions: [] });
+  if ((neighbour && layer === 0) || layer > draft.layers || !isFree(name, draft.states)) return false;
+  draft.states.push({ name, layer, y, size: neighbour?.size, ends: true, actions: ending() });
   draft.layers = Math.max(draft.layers, layer + 1);
   draft.window.lastLayer = Math.max(draft.window.lastLayer, layer);
+  return true;
 }
 
 /** Arrows into `from` now go to `to`, or are dropped. @param {Draft} draft @param {string} from @param {string | undefined} to */
@@ -96,9 +126,11 @@ function redirect(draft, from, to) {
   });
 }
 
-/** Makes room, or closes the gap, so that later edits count layers as Python will. @param {Draft} draft @param {Edit} edit */
+/** Makes room, or closes the gap, so that later edits count layers as Python will. @param {Draft} draft @param {Extract<Edit, {layer: number}>} edit */
 function shiftLayers(draft, { kind, layer }) {
-  if (kind === "RemoveLayer" && layer === 0) return;
+  if (layer > draft.layers || (kind !== "InsertLayer" && layer === draft.layers)) return;
+  const second = draft.states.filter((state) => state.layer === 1);
+  if (kind === "RemoveLayer" && layer === 0 && (second.length !== 1 || !draft.window.whole)) return;
   const step = kind === "RemoveLayer" ? -1 : 1;
   const first = kind === "InsertLayer" ? layer : layer + 1;
   draft.states = draft.states

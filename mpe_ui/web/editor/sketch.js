@@ -81,10 +81,13 @@ export class Sketch {
     }
   }
 
-  /** @param {Address} address @param {string} kind @param {object} [more] */
-  reviseOutcome(address, kind, more) {
-    const outcome = this.#surface.find(address)?.outcome;
-    if (outcome) this.#frame.send({ kind, ...address, to: outcome.to, ...more });
+  /** @param {Address} address
+   * @param {{kind: "SetChance" | "SetReward", text: string} | {kind: "Redirect", target: string | null}
+   *   | {kind: "DeleteOutcome"}} change */
+  reviseOutcome(address, change) {
+    const { action, outcome } = this.#surface.find(address) ?? {};
+    if (!action || !outcome) return;
+    this.#frame.send({ ...change, state: address.state, action: action.name, index: outcome.index, to: outcome.to });
   }
 
   /** An action goes with its only arrow. @param {Address} address */
@@ -95,8 +98,8 @@ export class Sketch {
     this.#surface.closeCard();
     if (!found?.action) this.#frame.send({ kind: "DeleteState", state });
     else if (found.outcome && (found.action.outcomes.length > 1 || found.action.more)) {
-      this.reviseOutcome(address, "DeleteOutcome");
-    } else this.#frame.send({ kind: "DeleteAction", state, action });
+      this.reviseOutcome(address, { kind: "DeleteOutcome" });
+    } else this.#frame.send({ kind: "DeleteAction", state, action: found.action.name });
   }
 
   get #states() {

@@ -26,6 +26,8 @@ export class Surface {
   onDraw = () => {};
   /** The card for what is selected. @type {(address: Address) => CardSpec | null} */
   cardFor = () => null;
+  /** Whether a key begins a number for what is selected, and so does not zoom. @type {(key: string) => boolean} */
+  takesTyping = () => false;
   /** @type {() => void} */
   onMove = () => {};
   /** @type {Problem[]} */
@@ -93,8 +95,8 @@ export class Surface {
   }
 
   /** Requests made before this component appeared are over. @param {Common} data */
-  seek({ sought, token, drawing }) {
-    const request = sought ? `${token} ${drawing} ${sought.number}` : "";
+  seek({ sought, drawing }) {
+    const request = sought ? `${drawing} ${sought.number}` : "";
     const point = sought && (this.#sought ?? request) !== request && this.graph.locate(sought);
     this.#sought = request;
     if (!sought || !point) return;
@@ -188,9 +190,10 @@ export class Surface {
   #key(event) {
     const { camera } = this.graph;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (this.takesTyping(event.key)) return;
     if (event.key === "Escape") this.select(this.#carded ? this.selected : null);
     else if (event.key === "+" || event.key === "=") camera.zoomBy(1.3);
-    else if (event.key === "_" || (event.key === "-" && !this.#carded)) camera.zoomBy(1 / 1.3);
+    else if (event.key === "_" || event.key === "-") camera.zoomBy(1 / 1.3);
     else if (event.key === "Home") camera.fit(true);
     else if (event.key.startsWith("Arrow") && !event.shiftKey) {
       const next = neighbour(this, event.key);

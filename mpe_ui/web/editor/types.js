@@ -1,11 +1,9 @@
 // What mpe_ui/editor/ sends to the Draw and Policies components, and what they send back.
 
+/** @import { Edit } from "./edits.js" */
 /** @import { Address, Scene, SceneAction, SceneOutcome, SceneState } from "../graph/types.js" */
 
 /**
- * @typedef {{kind: string} & Record<string, any>} Edit One of mpe_core.scenario.edits, or Undo, Redo, Pick, Look or Find.
- * @typedef {[number, Edit]} Numbered
- *
  * @typedef {SceneOutcome & {shares?: boolean}} DraftOutcome It shares if the user has not set its probability.
  * @typedef {Omit<SceneAction, "outcomes"> & {outcomes: DraftOutcome[], chance?: string}} DraftAction
  *   `chance` is the probability that the picked policy plays it, if it does.
@@ -15,7 +13,6 @@
  * @typedef {Address & {brief: string, message: string, remedies: {label: string, edit: Edit}[]}} Problem
  *
  * @typedef {object} Common
- * @property {string} token Names the session.
  * @property {number} ack The last edit that the data includes.
  * @property {string} drawing Changes when another scenario is opened.
  * @property {{number: number, text: string, refused: boolean}} notice
@@ -26,6 +23,8 @@
  * @property {Problem[]} problems
  *
  * @typedef {Common & {scene: Draft, nextState: number, title: string}} DrawData
+ * @typedef {Common & {scene: Draft, refusals: [number, string][]}} TableData
+ * @typedef {Common & {text: string, fault: string, line: number | null}} SourceData
  *
  * @typedef {{name: string, colour: string, value: string}} Listed
  * @typedef {{name: string, actions: string[], cells: [string, string][][]}} GridRow

@@ -29,7 +29,7 @@ export function addSaveButton(graph, title) {
     }.svg`;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  });
+  }).dataset.download = "";
 }
 
 /** @param {Graph} graph @param {string} title */

@@ -1,12 +1,15 @@
-// The browser's half of the autosave: see autosave.py.
+// The browser's half of the autosave: see autosave.py. It also carries the queue of edits, from every page.
 
+import { queue } from "./edit_queue.js";
 import * as storage from "./storage.js";
+import { focused, TYPED_IN } from "./typing.js";
 
 /** @typedef {Omit<import("./storage.js").Card, "tab" | "saved"> & {code: string}} Saved */
 /**
  * @typedef {object} Data
  * @property {string} [question] set while a new session waits for the stored work
  * @property {Saved[]} [records] what to store, the open scenario last
+ * @property {number} [ack] the number of the last edit in them
  * @property {[string, string | null][]} [values] the named values that the session has changed, as JSON
  * @property {string} [refusal] why the server could not pack the open scenario
  * @property {boolean} [projector]
@@ -17,13 +20,13 @@ const RETRY_MS = 3000;
 
 /** @type {Mount} */
 let mount;
-/** The open scenario. It outlives a server restart even where nothing can be stored. @type {Saved | undefined} */
-let latest;
-/** Names the records that are stored, or on their way. */
-let sent = "";
-/** The named values that are stored, or on their way. @type {Map<string, string | null>} */
-const sentValues = new Map();
+/** The last data with a scenario. It outlives a server restart even where nothing can be stored. @type {Data} */
+let latest = {};
+/** For each record and value, what is stored or on its way there. @type {Map<string, string | null>} */
+const written = new Map();
 let writing = 0;
+/** The field whose text has not been handed on yet. @type {Element | null} */
+let typedIn = null;
 let lastSaved = 0;
 let answered = "";
 let failure = "";
@@ -58,14 +61,20 @@ const tab = (reloaded && formerTab) || crypto.getRandomValues(new Uint32Array(3)
 addEventListener("pagehide", () => note("page", "closed"));
 addEventListener("pageshow", () => note("page", "open"));
 
-async function storedWork() {
-  if (latest) return latest;
+/** The latest records, each with the edits that it lacks. */
+function records() {
+  const { records = [], ack = 0 } = latest;
+  return records.map((record) => ({ ...record, edits: queue.pending({ drawing: record.drawing, ack }) }));
+}
+
+async function storedRecord() {
+  if (latest.records) return records().at(-1);
   try {
     const cards = await storage.allCards();
-    const card = cards.find((card) => card.tab === formerTab) ?? cards[0];
+    const card = cards.find((card) => card.tab === note("tab")) ?? cards[0];
     lastSaved = cards[0]?.saved ?? 0;
     storage.tidy().catch(fail);
-    return card && { version: card.version, drawing: card.drawing, code: (await storage.codeOf(card)) ?? "" };
+    return card && (await storage.recordOf(card));
   } catch (error) {
     fail(error);
   }
@@ -85,10 +94,10 @@ function takeFromAddress() {
 /** @param {string} question */
 async function answer(question) {
   answered = question;
-  const work = await storedWork();
   const hello = {
     question,
-    record: work ?? null,
+    ack: queue.last,
+    record: (await storedRecord()) ?? null,
     values: await storage.allValues().catch(() => ({})),
     projector: note("projector") === "true",
     ...takeFromAddress(),
@@ -106,32 +115,42 @@ addEventListener("hashchange", () => {
   }
 });
 
+/** Whether this is news, which it is only once. @param {string} key @param {string | null} content */
+function isNew(key, content) {
+  return written.get(key) !== content && written.set(key, content);
+}
+
 async function save() {
   clearTimeout(retry);
-  const records = mount.data.records ?? [];
-  const names = records.map((record) => `${record.drawing}/${record.digest}`).join();
-  const newRecords = names === sent ? [] : records;
-  const newValues = (mount.data.values ?? []).filter(([name, json]) => sentValues.get(name) !== json);
-  if (!newRecords.length && !newValues.length) return;
-  sent = names;
-  for (const [name, json] of newValues) sentValues.set(name, json);
+  const drawings = records().filter(({ drawing, digest, edits }) => isNew(`${drawing}/`, JSON.stringify([digest, edits])));
+  const values = (latest.values ?? []).filter(([name, json]) => isNew(`/${name}`, json));
+  if (drawings.length + values.length === 0) return show();
   writing++;
+  show();
   try {
-    const writes = newRecords.map(({ code, ...card }) => {
-      lastSaved = Math.max(Date.now(), lastSaved + 1);
-      return storage.put({ ...card, tab, saved: lastSaved }, code);
-    });
-    await Promise.all([...writes, ...newValues.map(([name, json]) => storage.putValue(name, json))]);
+    const stamp = () => (lastSaved = Math.max(Date.now(), lastSaved + 1));
+    await storage.write(drawings.map((record) => ({ ...record, tab, saved: stamp() })), values);
     note("tab", tab);
-    if (sent) failure = "";
+    if (written.size) failure = "";
   } catch (error) {
-    sent = "";
-    for (const [name] of newValues) sentValues.delete(name);
+    written.clear();
     retry = setTimeout(save, RETRY_MS);
     fail(error);
   }
   writing--;
   show();
+}
+
+// Text in a field is not saved until it is entered, and the label must not say otherwise.
+for (const type of ["input", "keydown", "focusout"]) {
+  const track = (/** @type {Event} */ event) => {
+    const { key, ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
+    const field = focused();
+    if (type === "input") typedIn = field?.matches(TYPED_IN) ? field : null;
+    else if (field !== typedIn || key === "Escape" || (key === "Enter" && (field?.localName === "input" || ctrlKey || metaKey))) typedIn = null;
+    show();
+  };
+  addEventListener(type, track, { capture: true });
 }
 
 /** @param {unknown} error */
@@ -144,7 +163,7 @@ function fail(error) {
 function show() {
   if (badge.parentNode !== mount.parentElement) mount.parentElement.append(badge);
   const cause = mount.data.refusal || failure;
-  badge.dataset.autosave = cause ? "failed" : writing || !sent ? "saving" : "saved";
+  badge.dataset.autosave = cause ? "failed" : writing || typedIn?.isConnected || !latest.records ? "saving" : "saved";
   badge.hidden = Boolean(mount.data.question);
   label.textContent = cause ? "Not saved" : "Saved";
   const warning =
@@ -154,14 +173,18 @@ function show() {
 
 /** @param {Mount} next */
 export default function (next) {
+  const arrived = mount?.parentElement !== next.parentElement || mount.data.question;
   mount = next;
-  const { question, records, projector } = next.data;
+  const { question, ack = 0, projector } = next.data;
   if (question) {
     if (question !== answered) answer(question);
-  } else {
-    note("projector", String(projector));
-    latest = records?.at(-1) ?? latest;
-    save();
+    return show();
   }
-  show();
+  note("projector", String(projector));
+  latest = next.data;
+  queue.post = (batch) => mount.setStateValue("batch", batch);
+  queue.onAdd = save;
+  queue.acknowledge(ack);
+  if (arrived) queue.send();
+  save();
 }

@@ -29,17 +29,11 @@ function addRow(mount, list, copies) {
   const open = add("button", row);
   add("strong", open, title);
   add("small", open, `${card.summary} · ${WHEN.format(card.saved)}`);
-  open.onclick = async () => {
-    mount.setTriggerValue("chosen", {
-      version: card.version,
-      drawing: card.drawing,
-      code: (await storage.codeOf(card)) ?? "",
-    });
-  };
+  open.onclick = async () => mount.setTriggerValue("chosen", await storage.recordOf(card));
   const remove = add("button", row, "×");
   remove.ariaLabel = remove.title = `Remove ${title}`;
   remove.onclick = async () => {
-    if (card.example || confirm(`Remove “${title}” from this browser? This cannot be undone.`)) {
+    if ((card.example && !card.edits?.length) || confirm(`Remove “${title}” from this browser? This cannot be undone.`)) {
       await Promise.all(copies.map(storage.remove));
       row.remove();
     }
@@ -51,7 +45,7 @@ async function draw(mount) {
   const list = document.createElement("ul");
   list.ariaLabel = "Recent scenarios";
   try {
-    const others = (await storage.allCards()).filter((card) => card.digest !== mount.data.digest);
+    const others = (await storage.allCards()).filter((card) => card.digest !== mount.data.digest || card.edits?.length);
     for (const copies of storage.grouped(others)) addRow(mount, list, copies);
     if (!others.length) add("li", list, "Nothing yet. What you draw or open will be listed here.");
   } catch {

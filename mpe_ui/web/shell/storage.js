@@ -11,6 +11,7 @@
  * @property {string} summary
  * @property {string} digest equal for equal scenarios
  * @property {boolean} example whether it is an example without edits, which can be made again
+ * @property {import("../editor/edits.js").Edit[]} [edits] made since, and not acknowledged by the server
  */
 
 const DATABASE = "mpe-lab";
@@ -68,22 +69,28 @@ export async function allCards() {
   return found.sort((a, b) => b.saved - a.saved);
 }
 
-/**
- * @param {Card} card
- * @returns {Promise<string | undefined>} the scenario, packed as in a link
- */
-export function codeOf(card) {
-  return transact("readonly", (_, codes) => codes.get(keyOf(card)));
+/** `Record` of autosave.py. @param {Card} card */
+export async function recordOf(card) {
+  const code = await transact("readonly", (_, codes) => codes.get(keyOf(card)));
+  return { version: card.version, drawing: card.drawing, edits: card.edits ?? [], code: code ?? "" };
 }
 
 /**
- * @param {Card} card
- * @param {string} code
+ * Stores all of these or none.
+ * @param {(Card & {code: string})[]} records
+ * @param {[string, string | null][]} values the JSON text of each, or null to remove it
  */
-export function put(card, code) {
+export function write(records, values) {
   return transact("readwrite", (cards, codes) => {
-    codes.put(code, keyOf(card));
-    return cards.put(card, keyOf(card));
+    for (const { code, ...card } of records) {
+      codes.put(code, keyOf(card));
+      cards.put(card, keyOf(card));
+    }
+    for (const [name, json] of values) {
+      if (json === null) codes.delete(VALUES + name);
+      else codes.put({ name, json }, VALUES + name);
+    }
+    return cards.count();
   });
 }
 
@@ -103,15 +110,6 @@ export async function allValues() {
 }
 
 /**
- * @param {string} name
- * @param {string | null} json null removes the value
- */
-export async function putValue(name, json) {
-  if (json === null) await transact("readwrite", (_, codes) => codes.delete(VALUES + name));
-  else await transact("readwrite", (_, codes) => codes.put({ name, json }, VALUES + name));
-}
-
-/**
  * Cards that hold the same scenario, or the same example, in groups. The order is kept.
  * @param {Card[]} cards
  */
@@ -119,7 +117,7 @@ export function grouped(cards) {
   /** @type {Map<string, Card[]>} */
   const groups = new Map();
   for (const card of cards) {
-    const name = card.example ? `example ${card.title}` : card.digest;
+    const name = JSON.stringify([card.example ? card.title : card.digest, card.edits ?? []]);
     groups.set(name, [...(groups.get(name) ?? []), card]);
   }
   return [...groups.values()];

@@ -1,0 +1,88 @@
+// What clicks and typing do on every page, in Streamlit's controls and in our components alike.
+
+/** @import { Mount } from "../shared/component_types.js" */
+import { queue } from "./edit_queue.js";
+import { focused, TYPED_IN } from "./typing.js";
+
+// These hand out what the last run of the page made. A component's own button says so with `data-download`.
+const DOWNLOAD = "[data-testid=stDownloadButton] button, [data-download]";
+const LINK = "[data-testid=stLinkButton] a, [data-testid=stCode] button";
+const POLL_MS = 40;
+const PING_AGAIN_MS = 1000;
+
+/** @type {Mount<{ping: number}>} */
+let mount;
+let pings = 0;
+/** Whether something was typed since the page was last known to be up to date. */
+let typed = false;
+/** The click that waits for the page. @type {Element | null} */
+let held = null;
+
+const app = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stApp]"))?.dataset ?? {};
+const connected = () => app().testConnectionState === "CONNECTED";
+
+/** Waits until Python has had all that was typed, and has run the page with it. */
+async function upToDate() {
+  const first = pings + 1;
+  // Streamlit sends the changes of one moment together, and with a ping among them only its fragment would run.
+  let due = Date.now() + POLL_MS / 2;
+  const answered = () => mount.data.ping >= first && !queue.waiting;
+  do {
+    if (!answered() && Date.now() > due) {
+      due = Date.now() + PING_AGAIN_MS;
+      mount.setStateValue("ping", ++pings);
+    }
+    await new Promise((resume) => setTimeout(resume, POLL_MS));
+  } while (connected() && !(answered() && app().testScriptState === "notRunning"));
+  // The browser draws what the run's last messages brought.
+  await new Promise((resume) => setTimeout(resume, POLL_MS));
+}
+
+/** Clicks again once the page is up to date, on the control that then stands in this one's place.
+ * @param {HTMLElement} control */
+async function clickLater(control) {
+  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
+  const all = () => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(`${DOWNLOAD}, ${LINK}`)]);
+  const alike = () => all().filter(({ textContent }) => textContent === control.textContent);
+  const place = alike().indexOf(control);
+  held = control;
+  control.ariaBusy = "true";
+  await upToDate();
+  if (held !== control) return;
+  [held, typed, control.ariaBusy] = [null, false, null];
+  (control.isConnected ? control : alike()[place])?.click();
+}
+
+/** Ends the typing, which makes a field hand on its text. A combo box closes its own list. */
+function leaveField() {
+  const field = focused();
+  if (field?.matches(TYPED_IN) && field.role !== "combobox") field.blur();
+}
+
+/** @param {MouseEvent} event */
+function click(event) {
+  const [target] = event.composedPath();
+  const control = target instanceof Element && target.closest("button, a[href], summary, label:has([type=radio], [type=checkbox])");
+  if (!event.isTrusted || !(control instanceof HTMLElement)) return;
+  // A tap on a phone leaves the focus in the field.
+  leaveField();
+  // Space and the arrow keys belong to the page again. A menu or a form keeps the focus, to close at Escape.
+  if (event.detail > 0 && !control.closest("[aria-haspopup], [role=dialog], [role=combobox]")) {
+    setTimeout(() => control.contains(focused()) && focused()?.blur());
+  }
+  // A link waits only after typing, since a browser may refuse to open or copy it long after the click.
+  if (connected() && (control.matches(DOWNLOAD) || (control.matches(LINK) && typed))) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (held !== control) clickLater(control);
+  }
+}
+
+addEventListener("click", click, { capture: true });
+addEventListener("input", () => (typed = true), { capture: true });
+for (const leaving of ["beforeunload", "pagehide", "popstate"]) addEventListener(leaving, leaveField);
+
+/** @param {Mount<{ping: number}>} next */
+export default function (next) {
+  mount = next;
+}
