@@ -26,13 +26,20 @@ class Ranges(Protocol):
 
 @dataclass(frozen=True)
 class Estimate:
-    """An estimate and an interval for each policy."""
+    """An estimate and an interval for each policy.
+
+    Attributes
+    ----------
+    values, low, high
+        Each (K,).
+    linear_term
+        The part of the half-width that falls as 1/n. The rest, the root term, falls as 1/√n.
+    """
 
     values: Floats
     low: Floats
     high: Floats
     linear_term: Floats | float = 0.0
-    """The part of the half-width that falls as 1/n. The rest falls as 1/√n."""
 
     @staticmethod
     def around(values: Floats, root_term: Floats, linear_term: Floats | float = 0.0) -> "Estimate":
@@ -67,6 +74,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Interval(Generic[Data]):
+    """A way to bound the values. `proven` promises an argument in the manual and a coverage test."""
+
     name: str
     summary: str
     fit: Callable[[Data, float], Estimate]

@@ -72,7 +72,28 @@ def ablation(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Ablation:
-    """The mean steps for the half-width `accuracy` after each change. The last three are run `runs` times."""
+    """Find what each change saves, from the paper's Monte Carlo to `lean`.
+
+    Parameters
+    ----------
+    scenario : Scenario
+        The MDP and its policies.
+    accuracy, delta, seed, progress
+        As for `compare`.
+    runs : int
+        How often to run each of the last three methods. The cost of the first three is calculated.
+
+    Returns
+    -------
+    Ablation
+        `stages` has the mean samples after each change, and `gains` the factor that each one saves.
+
+    Examples
+    --------
+    >>> from mpe_core import load
+    >>> [round(gain, 1) for gain in ablation(load("lemma-7"), accuracy=0.05).gains[:2]]
+    [36.0, 8.7]
+    """
     truth, request = truth_of(scenario), measured_request(accuracy, delta, runs, seed)
     stages = [Stage(change, expected_cost(truth, change.method, accuracy, delta)) for change in CALCULATED]
     for index, (change, entry) in enumerate(zip(MEASURED, request.entries(), strict=True)):

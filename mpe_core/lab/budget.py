@@ -6,7 +6,7 @@ import numpy as np
 
 from mpe_core import limits
 from mpe_core.errors import InputError
-from mpe_core.lab.numerals import counted
+from mpe_core.lab.numerals import counted, unit_name
 from mpe_core.methods.method import Method
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.truth import Truth
@@ -72,6 +72,6 @@ def refuse_small_budget(truth: Truth, methods: list[Method], unit: str, budget: 
     }
     dearest = max(least, key=least.__getitem__)
     return InputError(
-        f"A budget of {counted(budget, unit[:-1])} does not pay for one round of {dearest}. "
+        f"A budget of {counted(budget, unit_name(unit)[:-1])} does not pay for one round of {dearest}. "
         f"The least that would do is {least[dearest]}."
     )

@@ -22,10 +22,29 @@ _ROUNDS = 1e12
 def expected_cost(
     truth: Truth, method: str, accuracy: float, delta: float = 0.05, access: str = "simulator"
 ) -> float:
-    """The steps or episodes with which `method`, such as "round-robin:bonus", reaches a half-width.
+    """Predict what a method spends to reach an accuracy.
 
-    It is the exact mean for a planned interval, and for `pooled` its limit. Otherwise it is the formula for
-    large samples, which can be far too low while some pairs go unvisited. `sufficient_budget` is not.
+    Parameters
+    ----------
+    truth : Truth
+        From `mpe_core.exact`.
+    method : str
+        A method that can run to a budget, such as "coupled" or "round-robin:bonus".
+    accuracy, delta, access
+        As for `compare`.
+
+    Returns
+    -------
+    float
+        Samples or episodes. With `hoeffding` or `paper` it is the exact mean, and for `pooled` its limit.
+        With other intervals it is the formula for large samples, which can be far too low while some pairs
+        go unvisited. `sufficient_budget` gives a budget that has been tried.
+
+    Examples
+    --------
+    >>> from mpe_core import exact
+    >>> expected_cost(exact("lemma-7"), "coupled", accuracy=0.05)
+    7111.5
     """
     request = Request(accuracy=accuracy, delta=delta, methods=(method,), access=access)
     return predicted_cost(truth, request, *request.entries())
@@ -46,8 +65,8 @@ def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -
         return np.full(drawing.n_policies, float(rounds))
     estimate = _expected_intervals(truth, entry, delta)
     # An interval is cut where it leaves the possible returns, so near an end it may be wider before the cut.
-    room = np.minimum(truth.values - drawing.low, drawing.high - truth.values)
-    allowed = np.maximum(accuracy, 2 * accuracy - room)
+    to_edge = np.minimum(truth.values - drawing.low, drawing.high - truth.values)
+    allowed = np.maximum(accuracy, 2 * accuracy - to_edge)
     root_term, linear_term = (
         (estimate.half_width - estimate.linear_term) / allowed,
         estimate.linear_term / allowed,

@@ -30,7 +30,7 @@ def best_reach(truth: Truth) -> Floats:
 
 
 def episodes_per_round(truth: Truth, reach: Floats) -> float:
-    """The mean episodes that a coupled round burns, if a draw in state s takes 1/reach(s) of them."""
+    """The mean episodes that a coupled round takes, if a draw in state s takes 1/reach(s) of them."""
     drawn = np.flatnonzero(truth.disagreement.by_pair)
     return float((truth.disagreement.by_pair[drawn] / reach[truth.drawing.pair_state[drawn]]).sum())
 

@@ -37,7 +37,27 @@ def printed_term(drawing: Drawing, occupancy: Floats) -> Floats:
 
 
 def squared_error_rate(truth: Truth, method: str, unit: str = "steps") -> Floats:
-    """(K,) cost × squared error once the cost is large, for a method whose `Price` has a `variance`."""
+    """Compute what cost × squared error settles to as the cost grows.
+
+    Parameters
+    ----------
+    truth : Truth
+        From `mpe_core.exact`.
+    method : str
+        A method whose `Price` has a `variance`.
+    unit : {"steps", "episodes"}
+        Whether the cost is in samples or in episodes.
+
+    Returns
+    -------
+    ndarray of shape (K,)
+
+    Examples
+    --------
+    >>> from mpe_core import exact
+    >>> squared_error_rate(exact("lemma-7"), "coupled")[:2].round(3).tolist()  # D times a coin's variance
+    [1.32, 1.375]
+    """
     price = METHODS[method].price
     if not (price and price.variance):
         raise ValueError(f"No formula for the squared error of {method}.")

@@ -20,7 +20,23 @@ World = TypeVar("World", Simulator, Environment)
 
 @dataclass(frozen=True)
 class Task(Generic[World]):
-    """All that a method sees. It runs `rounds` rounds if they are given, and else meets `accuracy`."""
+    """All that a method sees. It runs `rounds` rounds if they are given, and else meets `accuracy`.
+
+    Attributes
+    ----------
+    drawing
+        The states, arrows, rewards and policies, without the probabilities.
+    world
+        Gives samples, and charges for them.
+    rng
+        The only source of randomness that a method may use.
+    interval
+        The one of the method's intervals that was asked for.
+    delta
+        The allowed probability that any of the intervals misses.
+    rounds, accuracy
+        One of them is 0.
+    """
 
     drawing: Drawing
     world: World

@@ -50,9 +50,9 @@ class Plan:
 
 
 def prepare(
-    task: Task[Environment], explore: bool = False, patience: int | None = None
+    task: Task[Environment], explore: bool = False, most_tries: int | None = None
 ) -> tuple[Preprocessing, ReachingOracle]:
-    """All that comes before the rounds. `patience` overrides c_max."""
+    """All that comes before the rounds. `most_tries` overrides c_max."""
     drawing = task.drawing
     plan = Plan.of(drawing, task.accuracy, task.delta)
     found = preprocess(drawing, task.world, task.rng, plan.eta, task.delta)
@@ -60,23 +60,27 @@ def prepare(
     if explore:
         routes = learn_routes(drawing, task.world, task.rng, routes, found.seen, plan.rounds // 2, task.delta)
     task.world.meter.phase = "rounds"
-    limit = routes.patience(drawing.horizon, plan.eta) if patience is None else np.full(drawing.end, patience)
+    limit = (
+        routes.most_tries(drawing.horizon, plan.eta)
+        if most_tries is None
+        else np.full(drawing.end, most_tries)
+    )
     return found, ReachingOracle(drawing, task.world, routes, limit)
 
 
-def reach(task: Task[Environment], explore: bool = False, patience: int | None = None) -> Estimate:
-    rounds, (lower, upper) = _mean_over_rounds(task, prepare(task, explore, patience)[1], scores)
+def reach(task: Task[Environment], explore: bool = False, most_tries: int | None = None) -> Estimate:
+    rounds, (lower, upper) = _mean_over_rounds(task, prepare(task, explore, most_tries)[1], scores)
     t = hoeffding_half_width(task.drawing.span, rounds, task.delta / (2 * task.drawing.n_policies))
     return Estimate((lower + upper) / 2, lower - t, upper + t)
 
 
-def reach_as_printed(task: Task[Environment], patience: int | None = None) -> Estimate:
+def reach_as_printed(task: Task[Environment], most_tries: int | None = None) -> Estimate:
     """A demonstration, not a method: a path that is cut short just ends, which can bias it by more than ε."""
 
     def rewards(drawing: Drawing, step: Step) -> Floats:
         return drawing.effects[1].take(step.outcomes).sum(axis=1)
 
-    _, earned = _mean_over_rounds(task, prepare(task, patience=patience)[1], rewards)
+    _, earned = _mean_over_rounds(task, prepare(task, most_tries=most_tries)[1], rewards)
     return Estimate.around(earned, np.full_like(earned, task.accuracy))
 
 

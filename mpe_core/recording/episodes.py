@@ -8,12 +8,11 @@ from mpe_core import limits
 from mpe_core.arrays import Floats, Ints
 from mpe_core.intervals.returns import HOEFFDING
 from mpe_core.methods.method import Task
-from mpe_core.methods.reach import Plan, prepare
-from mpe_core.model.drawing import Drawing
+from mpe_core.methods.reach import Plan, held_out_steps, prepare
 from mpe_core.model.passes import pair_occupancy
 from mpe_core.recording import rounds
 from mpe_core.sampling.environment import Environment
-from mpe_core.sampling.preprocessing import Preprocessing, constants
+from mpe_core.sampling.preprocessing import Preprocessing
 from mpe_core.sampling.reaching import Routes
 from mpe_core.truth import Truth
 
@@ -48,26 +47,18 @@ def run_episodes(
     drawing = truth.drawing
     plan = Plan.of(drawing, accuracy, delta)
     numbers = rounds.kept_numbers(drawing, plan.rounds)
-    _check_work(drawing, plan, delta, explore)
+    _check_work(truth, accuracy, delta, explore)
     rng = np.random.default_rng(seed)
     environment = Environment(truth.model, rng)
     task = Task(drawing, environment, rng, HOEFFDING, delta, accuracy=accuracy)
     found, oracle = prepare(task, explore, patience)
     spent = dict(environment.meter.episodes)
     recording = rounds.record(truth, seed, delta, numbers, oracle)
-    return EpisodesRun(found, oracle.routes, oracle.patience, spent, recording)
+    return EpisodesRun(found, oracle.routes, oracle.most_tries, spent, recording)
 
 
-def _check_work(drawing: Drawing, plan: Plan, delta: float, explore: bool) -> None:
-    """Held-out episodes that take the same path are kept once, so few paths mean little work."""
-    ell, _ = constants(drawing.end, drawing.n_policies, plan.eta, delta)
-    playing = drawing.with_table(np.sign(drawing.policy), drawing.policy_names)
-    with np.errstate(over="ignore", invalid="ignore"):
-        paths = np.add.reduceat(
-            pair_occupancy(playing, np.ones(len(drawing.successor))),
-            drawing.first_pair[drawing.first_state[:-1]],
-        )
-    held = float(np.fmin(paths, 10 * ell / plan.eta).sum())
+def _check_work(truth: Truth, accuracy: float, delta: float, explore: bool) -> None:
+    drawing, held = truth.drawing, held_out_steps(truth, accuracy, delta)
     limits.require("held-out steps for a page (ask for less accuracy)", held, MOST_HELD_STEPS)
     if explore:
         limits.require(

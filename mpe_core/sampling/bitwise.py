@@ -34,9 +34,9 @@ def bitwise_totals(
         now = np.arange(min(size, total - done), dtype=np.int64)
         marks = np.zeros((len(places), -(-len(now) // 64) * 64), dtype=bool)
         marks[row.take(np.searchsorted(ends, done + now, side="right"), axis=1), now] = True
-        standing = bits.pack(marks[:going])
+        at_places = bits.pack(marks[:going])
         for stage in stages:
-            standing = stage.advance(simulator, rng, standing, totals)
+            at_places = stage.advance(simulator, rng, at_places, totals)
     return totals
 
 
@@ -79,8 +79,10 @@ class _Stage:
         self.rows = len(outcomes)
         self.effort = self.rows + SAMPLING_EFFORT * int(first_row[-1] + np.count_nonzero(self._upper < 1))
 
-    def advance(self, simulator: Simulator, rng: np.random.Generator, standing: Bits, totals: Floats) -> Bits:
-        playing = bits.sample(rng, self._state, self._upper, standing.take(self._place, axis=0))
+    def advance(
+        self, simulator: Simulator, rng: np.random.Generator, at_places: Bits, totals: Floats
+    ) -> Bits:
+        playing = bits.sample(rng, self._state, self._upper, at_places.take(self._place, axis=0))
         flows = simulator.draw_bits(self._pairs, self._sets.of(playing)).take(self._outcome, axis=0)
         flows &= playing.take(self._play, axis=0)
         np.add.at(totals, self._payee, self._reward * bits.count(flows.take(self._paying, axis=0)))

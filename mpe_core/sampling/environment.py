@@ -15,24 +15,24 @@ class Environment:
         self.meter = meter or Meter(model.drawing.n_pairs)
         self.__model = model
         self.__rng = rng
-        self.__standing = np.zeros(model.drawing.end + 1, dtype=np.int64)
+        self.__at_states = np.zeros(model.drawing.end + 1, dtype=np.int64)
 
     def reset(self, episodes: int) -> None:
         """Abandon the running episodes and start new ones."""
         self.meter.charge_episodes(episodes)
-        self.__standing[:] = 0
-        self.__standing[0] = episodes
+        self.__at_states[:] = 0
+        self.__at_states[0] = episodes
 
     def step(self, pairs: Ints, counts: Ints) -> tuple[Ints, Ints, Ints]:
         """counts[i] episodes that stand in the state of pairs[i] play it. Rows of (i, outcome, times)."""
         drawing = self.__model.drawing
         states = drawing.pair_state[pairs]
-        np.subtract.at(self.__standing, states, counts)
-        if (self.__standing[states] < 0).any():
+        np.subtract.at(self.__at_states, states, counts)
+        if (self.__at_states[states] < 0).any():
             raise RuntimeError("An episode can only step from the state where it stands.")
         self.meter.charge_steps(pairs, counts)
         rows, outcomes, times = self.__model.transitions.sample_counts(self.__rng, pairs, counts)
-        np.add.at(self.__standing, drawing.successor[outcomes], times)
+        np.add.at(self.__at_states, drawing.successor[outcomes], times)
         return rows, outcomes, times
 
     def seeker(self, policies: Floats, guide: Ints) -> "Seeker":
@@ -55,11 +55,11 @@ class Seeker:
         self.__rng = rng
         self.__meter = meter
 
-    def seek(self, pairs: Ints, patience: Ints) -> tuple[Ints, Ints]:
-        """Up to `patience` episodes to each pair's state, then its action: (outcome or CUT, episodes)."""
+    def seek(self, pairs: Ints, most_tries: Ints) -> tuple[Ints, Ints]:
+        """Up to `most_tries` episodes to each pair's state, then its action: (outcome or CUT, episodes)."""
         tries = self.__rng.geometric(self.__chance[pairs])
-        reached = tries <= patience
-        tries = np.minimum(tries, patience)
+        reached = tries <= most_tries
+        tries = np.minimum(tries, most_tries)
         self.__meter.charge_episodes(int(tries.sum()))
         self.__meter.charge_steps(pairs[reached])
         return np.where(reached, self.__transitions.sample(pairs, self.__rng.random(len(pairs))), CUT), tries

@@ -15,12 +15,12 @@ Flow = Iterator[tuple[Layer, Ints]]
 
 def flow(drawing: Drawing, rng: np.random.Generator, episodes: Ints, transitions: Transitions) -> Flow:
     """For each layer, (outcomes, K) counts of what happens in episodes[k] episodes of each policy k."""
-    standing = np.zeros((drawing.end + 1, drawing.n_policies), dtype=np.int64)
-    standing[0] = episodes
+    at_states = np.zeros((drawing.end + 1, drawing.n_policies), dtype=np.int64)
+    at_states[0] = episodes
     for layer in drawing.layers:
-        counts = transitions(layer, _visits(drawing, layer, rng, standing))
+        counts = transitions(layer, _visits(drawing, layer, rng, at_states))
         yield layer, counts
-        layer.deliver(counts, standing)
+        layer.deliver(counts, at_states)
 
 
 def episode_flow(
@@ -51,12 +51,14 @@ def outcome_counts(layers: Flow) -> Ints:
     return np.concatenate([counts.sum(axis=1) for _, counts in layers])
 
 
-def _visits(drawing: Drawing, layer: Layer, rng: np.random.Generator, standing: Ints) -> Ints:
+def _visits(drawing: Drawing, layer: Layer, rng: np.random.Generator, at_states: Ints) -> Ints:
     if not drawing.policy_sampler.stochastic[layer.depth]:
-        return standing.take(layer.pair_state, 0) * (drawing.policy[layer.pairs] > 0)
-    states, policies = np.nonzero(standing[layer.states])
+        return at_states.take(layer.pair_state, 0) * (drawing.policy[layer.pairs] > 0)
+    states, policies = np.nonzero(at_states[layer.states])
     states += layer.states.start
-    rows, pairs, times = drawing.policy_sampler.play_counts(rng, policies, states, standing[states, policies])
+    rows, pairs, times = drawing.policy_sampler.play_counts(
+        rng, policies, states, at_states[states, policies]
+    )
     visits = np.zeros((len(layer.pair_state), drawing.n_policies), dtype=np.int64)
     np.add.at(visits, (pairs - layer.pairs.start, policies[rows]), times)
     return visits

@@ -19,7 +19,7 @@ class Routes:
     guide: Ints  # (S,) the route to each state, or −1 outside G
     share: Floats  # (S,) about how often that route gets there
 
-    def patience(self, horizon: int, eta: float) -> Ints:
+    def most_tries(self, horizon: int, eta: float) -> Ints:
         """c_max = ⌈2·ln(100H/η)/d̂(s)⌉, so that giving up is rare beside leaving G."""
         return np.ceil(2 * np.log(100 * horizon / eta) / np.where(self.guide >= 0, self.share, 1)).astype(
             np.int64
@@ -27,9 +27,9 @@ class Routes:
 
 
 class ReachingOracle:
-    def __init__(self, drawing: Drawing, environment: Environment, routes: Routes, patience: Ints) -> None:
+    def __init__(self, drawing: Drawing, environment: Environment, routes: Routes, most_tries: Ints) -> None:
         self.routes = routes
-        self.patience = patience
+        self.most_tries = most_tries
         self.episodes_spent = np.zeros(0, dtype=np.int64)
         """The episodes spent on each pair of the latest call."""
         self._pair_state = drawing.pair_state
@@ -40,7 +40,7 @@ class ReachingOracle:
         inside = self.routes.guide[states] >= 0
         outcomes, self.episodes_spent = np.full(len(pairs), CUT), np.zeros(len(pairs), dtype=np.int64)
         outcomes[inside], self.episodes_spent[inside] = self._seeker.seek(
-            pairs[inside], self.patience[states[inside]]
+            pairs[inside], self.most_tries[states[inside]]
         )
         return outcomes
 

@@ -60,7 +60,9 @@ def test_figure_1_giving_up_biases_reach_as_printed_and_ours_covers():
     )
 
     def estimates(method):
-        return [method(new_task(truth, request, request.entries()[0], run), patience=64) for run in range(20)]
+        return [
+            method(new_task(truth, request, request.entries()[0], run), most_tries=64) for run in range(20)
+        ]
 
     printed = estimates(reach_as_printed)
     # The middle draw finds its state within 64 tries of chance 1/64, or the path ends unpaid.

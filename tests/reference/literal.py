@@ -77,9 +77,9 @@ class Literal:
 
         return tuple(map(total, self.names)), sum(map(len, tapes.values()))
 
-    def seek(self, name, pair, patience):
+    def seek(self, name, pair, most_tries):
         """Algorithm 3: (the outcome, or None after giving up, and the episodes used)."""
-        for tries in range(1, patience + 1):
+        for tries in range(1, most_tries + 1):
             if any(state == pair[0] for (state, _), _ in self.episode(name, self.draw)):
                 return self.draw(pair), tries
-        return None, patience
+        return None, most_tries

@@ -31,10 +31,10 @@ def test_an_episode_steps_only_from_where_it_stands():
 
 
 @pytest.mark.parametrize(
-    ("guide", "pair", "patience"),
+    ("guide", "pair", "most_tries"),
     [("first", ("w", "a"), 3), ("third", ("u", "a"), 6), ("second", ("x", "a"), 1)],
 )
-def test_seeking_in_bulk_is_resetting_and_stepping(guide, pair, patience):
+def test_seeking_in_bulk_is_resetting_and_stepping(guide, pair, most_tries):
     scenario = crossroads()
     drawing, environment = exact(scenario).drawing, environment_of(scenario)
     pairs = [(state, action) for _, state, actions in scenario.states() for action in actions]
@@ -43,7 +43,7 @@ def test_seeking_in_bulk_is_resetting_and_stepping(guide, pair, patience):
         [list(scenario.policies).index(guide) if s == pair[0] else 1 for s in scenario.layer_of]
     )
     seeker = environment.seeker(drawing.policy, guides)
-    outcomes, tries = seeker.seek(np.full(20_000, pairs.index(pair)), np.full(20_000, patience))
+    outcomes, tries = seeker.seek(np.full(20_000, pairs.index(pair)), np.full(20_000, most_tries))
     assert environment.meter.episodes.total() == tries.sum()
 
     listed = [outcome for state, action in pairs for outcome in scenario.actions_of(state)[action]]
@@ -51,15 +51,15 @@ def test_seeking_in_bulk_is_resetting_and_stepping(guide, pair, patience):
         (None if o == CUT else listed[o], n) for o, n in zip(outcomes.tolist(), tries.tolist(), strict=True)
     ]
     literal = Literal(scenario)
-    assert_same_law(ours, [literal.seek(guide, pair, patience) for _ in range(6000)])
+    assert_same_law(ours, [literal.seek(guide, pair, most_tries) for _ in range(6000)])
 
 
 def test_the_oracle_gives_up_outside_g_at_no_cost():
     scenario = crossroads()
     drawing, environment = exact(scenario).drawing, environment_of(scenario)
     routes = Routes(drawing.policy, np.array([0, -1, -1, -1, -1]), np.array([1.0, 0, 0, 0, 0]))
-    assert routes.patience(3, 0.05)[0] == ceil(2 * log(100 * 3 / 0.05))
-    outcomes = ReachingOracle(drawing, environment, routes, routes.patience(3, 0.05)).draw(
+    assert routes.most_tries(3, 0.05)[0] == ceil(2 * log(100 * 3 / 0.05))
+    outcomes = ReachingOracle(drawing, environment, routes, routes.most_tries(3, 0.05)).draw(
         np.array([0, 2, 7])
     )
     assert (outcomes == CUT).tolist() == [False, True, True]
