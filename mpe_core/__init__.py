@@ -8,6 +8,7 @@ from mpe_core.scenario.document import Scenario
 from mpe_core.sources import exact, load
 
 if TYPE_CHECKING:
+    from mpe_core.evaluation import evaluate
     from mpe_core.importers import (
         from_arrays,
         from_file,
@@ -26,6 +27,7 @@ __all__ = [
     "Scenario",
     "check_method",
     "compare",
+    "evaluate",
     "exact",
     "from_arrays",
     "from_file",
@@ -42,9 +44,12 @@ def __getattr__(name: str) -> Any:
     """The methods and the importers load when first used, so that short commands start quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'mpe_core' has no attribute {name!r}")
-    home = {"check_method": "lab.method_check", "compare": "lab.comparison", "rank": "lab.ranking"}.get(
-        name, "importers"
-    )
+    home = {
+        "check_method": "lab.method_check",
+        "compare": "lab.comparison",
+        "evaluate": "evaluation",
+        "rank": "lab.ranking",
+    }.get(name, "importers")
     return getattr(import_module(f"mpe_core.{home}"), name)
 
 

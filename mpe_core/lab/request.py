@@ -12,7 +12,7 @@ from mpe_core.methods.method import Method
 UNITS = {"simulator": "steps", "episodes": "episodes"}
 DEFAULT_METHODS = ("coupled", "mixture", "round-robin", "monte-carlo")
 EPISODE_METHODS = ("replay", "reach")
-BEST_METHODS = ("lean", "monte-carlo:betting")
+BEST_METHODS = ("lean", "replay", "monte-carlo:betting")
 """Best first. Compare offers the first that can run, beside the paper's methods."""
 MOST_RUNS = 1_000_000
 

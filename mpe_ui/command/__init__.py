@@ -15,6 +15,7 @@ COMMANDS = {
     "exact": "facts:exact",
     "compare": "running:compare",
     "rank": "running:rank",
+    "evaluate": "evaluating:evaluate",
     "import": "importing:import_command",
     "export": "importing:export_command",
     "grade": "grading:grade",

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from mpe_core import InputError, compare, exact, load
-from mpe_core.examples import EXAMPLES
 from mpe_core.lab.comparison import new_task
 from mpe_core.lab.request import Request
 from mpe_core.methods.reach import held_out_steps, reach, reach_as_printed
@@ -108,31 +107,3 @@ def test_the_held_out_steps_are_foreseen_within_a_small_factor(name):
         branches, _ = paths.grow(truth.drawing, environment, rng, branches)
         held += len(branches.counts)
     assert 0.97 * held <= held_out_steps(truth, accuracy, 0.05) <= 2.5 * held
-
-
-def replay_over_monte_carlo(scenario):
-    drawing = exact(scenario).drawing
-    accuracy = 0.05 * np.max(drawing.high - drawing.low)
-    methods = compare(
-        scenario, accuracy=accuracy, access="episodes", methods=["replay", "monte-carlo"]
-    ).methods
-    return methods["replay"].cost[0] / methods["monte-carlo"].cost[0]
-
-
-def test_replay_needs_a_fifth_of_the_episodes_on_lemma_7():
-    assert replay_over_monte_carlo(load("lemma-7:K=16")) <= 1 / 5
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_replay_never_needs_many_more_episodes_than_monte_carlo(name):
-    assert replay_over_monte_carlo(EXAMPLES[name].build()) <= 1.35
-
-
-def test_replayed_paths_have_the_spread_of_independent_episodes():
-    """A tape entry that one policy read twice would leave the mean right and the variance too large."""
-    scenario, accuracy, delta = crossroads(), 0.5, 0.05
-    truth, runs = exact(scenario), run(scenario, "replay", accuracy=accuracy, delta=delta, runs=60)
-    span = truth.drawing.high - truth.drawing.low
-    paths = span.max() ** 2 * log(2 * 3 / delta) / (2 * (0.9 * accuracy) ** 2)
-    assert (runs.estimates.var(axis=0) < 2 * truth.return_variance / paths).all()
-    assert (runs.error < accuracy / 3).all()

@@ -1,0 +1,92 @@
+"""Where `replay` sends its episodes. It plans in a fitted model, which bears on the cost alone.
+
+One episode can serve one policy in one layer and another in the next, so it follows no single policy.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from mpe_core.arrays import Bools, Floats, Ints
+from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.passes import greedy_pairs, pair_occupancy, return_variance
+from mpe_core.sampling.waiting import Steer
+
+PRIOR = 0.3  # imagined draws at each pair, spread over its outcomes
+# An episode that has moved a path may move it on at later pairs too. This share of that is counted on.
+CARRIED = 0.5
+_TINY = 1e-300
+
+
+class FittedModel:
+    def __init__(self, drawing: Drawing, seen: Floats) -> None:
+        weights = seen + PRIOR / drawing.degree[drawing.outcome_pair]
+        self.drawing = drawing
+        self.probability = weights / np.bincount(drawing.outcome_pair, weights)[drawing.outcome_pair]
+        self.occupancy = pair_occupancy(drawing, self.probability)
+        self.reach = np.add.reduceat(self.occupancy, drawing.first_pair[:-1]).max(axis=1)[drawing.pair_state]
+        """(Z,) how often the policy that does so most gets to the pair's state."""
+
+    @cached_property
+    def returns(self) -> tuple[Floats, Floats]:
+        """Their means and their standard deviations, each (K,)."""
+        unit = self.drawing.return_range  # Squares of the rewards themselves might underflow.
+        scaled = replace(self.drawing, reward=self.drawing.reward / unit)
+        rewards = np.bincount(self.drawing.outcome_pair, self.probability * self.drawing.reward)
+        return rewards @ self.occupancy, unit * np.sqrt(return_variance(scaled, self.probability))
+
+    def visits_to_come(self, waiting: Floats) -> Floats:
+        """(Z, K) how often the paths that wait (Z, K) are expected to play each pair before they end."""
+        drawing = self.drawing
+        visits, at_states = waiting.copy(), np.zeros((drawing.end + 1, drawing.n_policies))
+        for layer in drawing.layers:
+            visits[layer.pairs] += at_states[layer.pair_state] * drawing.policy[layer.pairs]
+            layer.deliver(visits[layer.outcome_pair] * self.probability[layer.outcomes, None], at_states)
+        return visits
+
+
+class Steering:
+    """A draw that moves a path earns a price: the squared share of its pair's draws that are missing."""
+
+    def __init__(self, model: FittedModel, waiting: Floats, started: Ints, needs_draw: Bools) -> None:
+        missing = (model.visits_to_come(waiting) * needs_draw).max(axis=1)
+        in_all = np.maximum((model.occupancy * started).max(axis=1), missing)
+        self._model, self._price = model, (missing / (in_all + _TINY)) ** 2
+        self._queue = (waiting * needs_draw).max(axis=1)
+        self.episodes_needed = max(float(missing[layer.pairs].sum()) for layer in model.drawing.layers)
+        """At least, since an episode plays one pair in each layer."""
+
+    def plan(self, episodes: int) -> Steer:
+        """Backward induction, for an episode that has just moved a path and for one that has not.
+
+        The second earns only where paths wait already. Otherwise episodes would head for paths that are
+        still held up behind them.
+        """
+        drawing, probability = self._model.drawing, self._model.probability
+        finds_path = np.minimum(self._queue / (episodes * self._model.reach + _TINY), 1)
+        with_path, without = np.empty((2, drawing.n_pairs))
+        value = np.zeros((drawing.end + 1, 2))
+        for layer in reversed(drawing.layers):
+            empty, carrying = layer.per_pair(probability[layer.outcomes, None] * value[layer.successor]).T
+            gain = self._price[layer.pairs] + CARRIED * (carrying - empty)
+            with_path[layer.pairs], without[layer.pairs] = empty + gain, empty
+            value[layer.states, 0] = layer.per_state(empty + finds_path[layer.pairs] * gain, np.maximum)
+            value[layer.states, 1] = layer.per_state(empty + gain, np.maximum)
+        return lambda layer, standing, queue: _share_out(
+            layer, standing, queue, with_path[layer.pairs], without[layer.pairs]
+        )
+
+
+def _share_out(layer: Layer, standing: Ints, queue: Ints, with_path: Floats, without: Floats) -> Ints:
+    """A state's episodes serve its queues, the most valuable first. The rest head for queues further on."""
+    state = layer.pair_state - layer.states.start
+    spare = greedy_pairs(layer, without[:, None])[:, 0] - layer.pairs.start
+    order = np.lexsort((-with_path, state))
+    wanted = (queue * (with_path >= without[spare][state]))[order]
+    before = np.cumsum(wanted) - wanted
+    before -= layer.per_state(before, np.minimum)[state]
+    played = np.empty_like(queue)
+    played[order] = np.minimum(np.maximum(standing[state] - before, 0), wanted)
+    played[spare] += standing - layer.per_state(played)
+    return played
