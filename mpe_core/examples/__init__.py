@@ -42,6 +42,8 @@ class Example:
     summary: str
     generator: Callable[..., Scenario]
     parameters: tuple[Parameter, ...] = ()
+    size: Callable[..., int] | None = None
+    """About its policies × outcomes, from its parameters, for an example that can be large."""
 
     def values(self, given: Mapping[str, float]) -> dict[str, float]:
         """Every parameter's value, checked: the given one, in any letter case, or its default."""
@@ -117,6 +119,7 @@ EXAMPLES = {
             "A careful walk across slippery ice, and variations of it. State 6@3 is cell 6 at step 3.",
             frozen_lake,
             (_policies(8), Parameter("H", 20, 7, limits.LAYERS, "number of steps"), _SEED),
+            lambda K, H, **_: (K + 8) * H * 132,
         ),
         Example(
             "near-twins",
@@ -153,6 +156,7 @@ EXAMPLES = {
                 Parameter("redraw", 0.6, 0.0, 1.0, "share of actions that each policy redraws"),
                 _SEED,
             ),
+            lambda K, H, width, actions, branching, **_: (K + 8) * H * width * actions * branching,
         ),
     )
 }

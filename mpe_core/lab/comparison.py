@@ -13,6 +13,7 @@ from mpe_core import limits
 from mpe_core.arrays import Ints
 from mpe_core.intervals import Estimate
 from mpe_core.lab.budget import refuse_small_budget, rounds_for
+from mpe_core.lab.numerals import unit_name
 from mpe_core.lab.request import Entry, Request
 from mpe_core.lab.results import Comparison, Runs
 from mpe_core.methods.method import Method, Task
@@ -157,7 +158,8 @@ def reporter(progress: Progress | None, request: Request, entry: Entry) -> Calla
         assert progress
         spent = meter.spent(request.unit).total()
         progress(
-            min(spent / request.budget, 1) if request.budget else 0, f"{entry.key}: {spent:,} {request.unit}"
+            min(spent / request.budget, 1) if request.budget else 0,
+            f"{entry.key}: {spent:,} {unit_name(request.unit)}",
         )
 
     return progress and report

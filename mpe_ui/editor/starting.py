@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mpe_core.examples import EXAMPLES, build_example
+from mpe_core.examples import EXAMPLES, build_example, parse_spec
 from mpe_core.exercises.question import question_of
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits import blank
 from mpe_ui.shell import opening
 from mpe_ui.start.importing import show_importer
-from mpe_ui.state import session
+from mpe_ui.state import origin, session
 
 MENU, IMPORT = "start-menu", "start-import"
 _RANDOM = {"H": "Layers", "width": "Width", "actions": "Actions", "branching": "Branching", "seed": "Seed"}
@@ -57,7 +57,7 @@ def _open_example() -> None:
 
 def _open_random() -> None:
     values = ",".join(f"{name}={st.session_state[f'start-{name}']}" for name in _RANDOM)
-    _open(lambda: build_example(f"random:{values}"))
+    _open(lambda: origin.built(*parse_spec(f"random:{values}")))
 
 
 def _open(make: Callable[[], Scenario]) -> None:

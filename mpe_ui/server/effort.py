@@ -31,3 +31,8 @@ def ranking_seconds(truth: Truth, accuracy: float, delta: float) -> float:
 
 def setup_seconds(drawing: Drawing) -> float:
     return OPERATION * operations.of_setup(drawing)
+
+
+def example_seconds(size: int) -> float:
+    """To build and store an example of this `Example.size`, and to find its exact values and its D."""
+    return OPERATION * 20 * size

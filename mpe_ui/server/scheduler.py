@@ -14,7 +14,6 @@ from functools import partial
 from threading import Event, Lock
 from typing import Any, TypeVar
 
-import streamlit as st
 from cachetools import LRUCache
 from streamlit.delta_generator import DeltaGenerator
 
@@ -161,7 +160,7 @@ class _Job:
     def __init__(self, place: DeltaGenerator | None) -> None:
         self.used = 0.0
         self.latest = (0.0, "")
-        self._place = place or st.empty()
+        self._place = place
         self._show_at = time.monotonic() + SHOW_EVERY
         self._shown = False
 
@@ -179,12 +178,12 @@ class _Job:
         return result
 
     def show(self, share: float, doing: str) -> None:
-        if time.monotonic() >= self._show_at:
+        if self._place and time.monotonic() >= self._show_at:
             self._show_at, self._shown = time.monotonic() + SHOW_EVERY, True
             self._place.progress(min(max(float(share), 0), 1), text.markdown(doing or "Working"))
 
     def hide(self) -> None:
-        if self._shown:
+        if self._place and self._shown:
             self._place.empty()
 
     def _run_here(self, work: Callable[[Progress], T]) -> T:

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 import streamlit as st
 
 from mpe_core.errors import InputError, quoted
-from mpe_core.examples import build_example
+from mpe_core.examples import parse_spec
 from mpe_core.scenario import link
 from mpe_core.scenario.checks import problems, refuse
 from mpe_core.scenario.document import Scenario
@@ -40,7 +40,7 @@ def attempt(what: str, read: Callable[[], Scenario]) -> None:
 
 
 def open_example(spec: str) -> None:
-    attempt("the example", lambda: build_example(spec))
+    attempt("the example", lambda: origin.built(*parse_spec(spec)))
 
 
 def open_link(address: str) -> None:

@@ -6,11 +6,14 @@ browser stores the scenario together with the edits made since, so that it loses
 """
 
 from collections.abc import Callable
+from threading import Condition
 from typing import Any
 
 import msgspec
 import streamlit as st
+from cachetools import cached
 
+from mpe_core.cache import lru_by_size
 from mpe_core.errors import InputError
 from mpe_core.lab.numerals import counted
 from mpe_core.scenario import link
@@ -139,9 +142,19 @@ def _record(version: Version) -> dict[str, Any]:
     return {
         "version": RECORD_VERSION,
         "drawing": version.drawing,
-        "code": link.pack(scenario),
+        "code": _code(scenario),
         "title": scenario.title[:200],
         "summary": summary(scenario),
         "digest": scenario.digest,
         "example": origin.untouched(scenario),
     }
+
+
+@cached(
+    lru_by_size(len, total=20_000_000, fewest=1, most=64),
+    lambda scenario: scenario.digest,
+    condition=Condition(),
+)
+def _code(scenario: Scenario) -> str:
+    """A class that opens one link stores the same text."""
+    return link.pack(scenario)

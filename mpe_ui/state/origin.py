@@ -6,6 +6,17 @@ from dataclasses import replace
 from mpe_core.errors import InputError
 from mpe_core.examples import Example, parse_spec
 from mpe_core.scenario.document import Scenario
+from mpe_ui.server import effort, scheduler
+
+
+def built(example: Example, values: dict[str, float]) -> Scenario:
+    """The example, built once for all visitors. One that no page could work on is refused first."""
+    spec, size = example.spec(**values), example.size(**values) if example.size else 0
+    try:
+        scheduler.admit(effort.example_seconds(size))
+    except scheduler.TooMuchWorkError as error:
+        raise InputError(f"{error} The commands have no such cap, as in: mpe-lab exact {spec}") from None
+    return scheduler.computed(("example", spec), lambda _: example.build(**values), numbers=size + 10_000)
 
 
 def example_of(scenario: Scenario) -> tuple[Example, dict[str, float]] | None:
@@ -36,13 +47,13 @@ def verified(scenario: Scenario) -> Scenario:
     if found is None:
         return scenario
     with suppress(InputError):
-        built = found[0].build(**found[1])
-        if Scenario(built.layers, built.policies) == Scenario(scenario.layers, scenario.policies):
+        fresh = built(*found)
+        if Scenario(fresh.layers, fresh.policies) == Scenario(scenario.layers, scenario.policies):
             return scenario
     return disowned(scenario)
 
 
 def varied(scenario: Scenario, example: Example, values: dict[str, float]) -> Scenario:
     """The example at other values, under the scenario's settings so that the pictures can be compared."""
-    built = example.build(**values)
-    return replace(built, settings={**scenario.settings, **built.settings}, exercise=scenario.exercise)
+    fresh = built(example, values)
+    return replace(fresh, settings={**scenario.settings, **fresh.settings}, exercise=scenario.exercise)
