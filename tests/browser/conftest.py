@@ -18,7 +18,7 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE = 60_000
 SUB_PATH = "/rl/week9"
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('.st-key-toolbar')
+    && document.querySelector('.st-key-toolbar, [data-testid=stException]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 # The static lab's Python may be too busy to say that it is running. It answers requests in their order.
 ANSWERED = """async () => !window.__streamlit

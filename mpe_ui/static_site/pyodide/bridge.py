@@ -4,6 +4,7 @@ docs/static-site.md lists the patches, and says when each can go.
 """
 
 import asyncio
+import gc
 import sys
 import threading
 import time
@@ -16,13 +17,14 @@ from pyodide.ffi import can_run_sync, run_sync, to_js  # type: ignore[import-not
 from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.web.server.starlette import starlette_app
 
-# In seconds: how long a script computes before messages get their turn, and how long that turn is.
-SLICE, PAUSE = 0.1, 0.004
+# In seconds: a script computes for a SLICE, and then pauses until no message has gone out for a QUIET spell.
+SLICE, QUIET = 0.2, 0.004
 OUT_OF_MEMORY = (
     "This needs more memory than the browser gives a page. Your work is kept. "
     "Ask for less, or run it in an MPE Lab that is installed on your computer."
 )
 _pause_at = 0.0
+_sent = asyncio.Event()
 _enqueue = ScriptRunner._enqueue_forward_msg
 
 
@@ -38,8 +40,16 @@ def _enqueue_and_pause(runner: ScriptRunner, message: Any) -> None:
     global _pause_at
     _enqueue(runner, message)
     if time.monotonic() > _pause_at and can_run_sync():
-        run_sync(asyncio.sleep(PAUSE))
+        run_sync(_pause())
         _pause_at = time.monotonic() + SLICE
+
+
+async def _pause() -> None:
+    await asyncio.sleep(0)
+    _sent.set()
+    while _sent.is_set():
+        _sent.clear()
+        await asyncio.sleep(QUIET)
 
 
 async def _call_on_this_thread(function: Callable[..., Any], *arguments: Any, **_: Any) -> Any:
@@ -66,6 +76,7 @@ sys.modules["PIL"] = type(sys)("PIL")
 vars(sys.modules["PIL"]).update(Image=None, ImageFile=None)
 
 app = st.App("/lab/app.py", on_script_error=_refuse_if_out_of_memory)
+gc.freeze()  # As on a server, the garbage collector need not go through the libraries again.
 
 
 async def call(request: Any, receive: Callable[[], Any], send: Callable[[Any], None]) -> None:
@@ -79,5 +90,6 @@ async def call(request: Any, receive: Callable[[], Any], send: Callable[[Any], N
 
     async def send_event(event: Any) -> None:
         send(to_js(event))
+        _sent.set()
 
     await app(scope | {"headers": headers, "query_string": b""}, receive_event, send_event)

@@ -10,18 +10,16 @@ const status = /** @type {HTMLElement} */ (loading.querySelector("[role=status]"
 const root = /** @type {HTMLElement} */ (document.querySelector("#root"));
 const { size, script, sheet } = /** @type {Record<string, string>} */ (loading.dataset);
 
-/** @param {number} bytes */
-const megabytes = (bytes) => (bytes / 1e6).toFixed(0);
-
 /** @param {{fetched?: number, doing?: string, failure?: string}} news */
 function show({ fetched, doing, failure }) {
   if (bar.hidden) return;
   if (failure) {
     status.textContent = `The lab has stopped: ${failure} Reload the page to start it again. Your saved work is kept.`;
-    [loading.hidden, bar.hidden, root.inert] = [false, true, true];
+    bar.hidden = root.inert = true;
+    if (!loading.isConnected) root.after(loading);
   } else if (fetched !== undefined && fetched < Number(size)) {
     bar.value = fetched / Number(size);
-    status.textContent = `Loading Python: ${megabytes(fetched)} of ${megabytes(Number(size))} MB`;
+    status.textContent = `Loading Python: ${Math.floor(100 * bar.value)}%`;
   } else if (fetched || doing) {
     bar.removeAttribute("value");
     status.textContent = doing ?? "Starting Python";
@@ -32,6 +30,8 @@ function show({ fetched, doing, failure }) {
 const address = new URL(location.href);
 const page = address.pathname.slice(base.pathname.length).split("/")[0];
 address.pathname = base.pathname + (page === "index.html" ? "" : page);
+// A relative address would mean something else afterwards.
+document.querySelector("link[rel~=icon]")?.setAttribute("href", new URL("icon.svg", files).href);
 history.replaceState(history.state, "", address);
 
 show({ fetched: 0 });
@@ -45,8 +45,8 @@ standInForServer(worker, base);
 new MutationObserver((_, observer) => {
   if (!root.querySelector(".st-key-toolbar, [data-testid=stException]")) return;
   observer.disconnect();
-  loading.querySelector("iframe")?.remove();
-  [loading.hidden, root.inert] = [true, false];
+  loading.remove();
+  root.inert = false;
   // The copy for offline use. A browser refuses it in some frames and without https, and the lab works anyway.
   navigator.serviceWorker?.register(new URL("service_worker.js", base)).catch(console.warn);
 }).observe(root, { childList: true, subtree: true });

@@ -9,11 +9,14 @@ function fail(error) {
   postMessage({ failure: `${String(error).trim().split("\n").at(-1)?.replace(/\.$/, "")}.` });
 }
 
-// Pyodide fetches its own files, reports no progress, and waits for ever if one is missing.
+// Pyodide fetches its own files, reports no progress, and waits for ever if one is unusable.
 self.fetch = async (address, options) => {
   const name = String(address).split("/").at(-1) ?? "";
   const response = await fetchQuietly(address, options).catch(Response.error);
   if (!response.ok) fail(`${name} could not be loaded`);
+  else if (name.endsWith(".wasm") && response.headers.get("content-type") !== "application/wasm") {
+    fail("its host must serve .wasm files as application/wasm");
+  }
   const count = new WritableStream({ write: (chunk) => postMessage({ fetched: (fetched += chunk.length) }) });
   if (!name.endsWith(".json")) response.clone().body?.pipeTo(count).catch(fail);
   return response;
@@ -48,7 +51,7 @@ async function startPython() {
     STREAMLIT_SERVER_ENABLE_CORS: "false",
   };
   const python = await loadPyodide({ indexURL: new URL(".", location.href).href, createPyodideModule, env });
-  python._api.on_fatal = fail;
+  python._api.on_fatal = fail; // Pyodide has no public way to hear of a crash.
   const files = (await archives).flat();
   new Set(files.map(([path]) => path.replace(/\/[^/]*$/, ""))).forEach((folder) => python.FS.mkdirTree(folder));
   for (const [path, content] of files) python.FS.writeFile(path, content, { canOwn: true });
