@@ -16,6 +16,7 @@ RUNS = 5  # The widest of so many runs exceeds the median run's width 31 times i
 TRIES = 3
 MOST_OPERATIONS = 10_000_000  # in one try
 NARROWEST, WIDEST = 0.9, 1.02  # of the accuracy
+FAR = 2  # So far from the formula, the width does not fall as 1/√n, and a correction would miss too.
 _SEED = 0x5FF1CE
 
 
@@ -45,5 +46,7 @@ def _search(truth: Truth, request: Request, entry: Entry) -> int | None:
         excess = float(run_entry(truth, trial, entry, rounds).half_width.max()) / request.accuracy
         if NARROWEST <= excess <= WIDEST:
             return trial.budget
+        if excess > FAR:
+            break
         cost *= excess**2
     return None
