@@ -25,7 +25,7 @@ SPECS = (
     "random:K=64,H=10,width=20,actions=3,branching=4",
 )
 KEYS = (*METHODS, "coupled:betting", "monte-carlo:betting", "pooled:betting", "mixture:batches")
-RANKINGS = ("coupled", "monte-carlo")
+RANKINGS = {"coupled": "simulator", "monte-carlo": "simulator", "replay": "episodes"}
 SHARES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2)  # of the range of returns. The finest that is quick is timed.
 QUICK = 0.4
 
@@ -34,10 +34,10 @@ def ratio(spec: str, key: str, ranking: bool) -> float:
     scenario = mpe_core.load(spec)
     truth = mpe_core.exact(scenario)
     work: Callable[[], object]
-    for accuracy in np.array(SHARES) * (truth.drawing.high - truth.drawing.low).max():
+    for accuracy in np.array(SHARES) * truth.drawing.return_range:
         if ranking:
             predicted = effort.ranking_seconds(truth, accuracy, Request.delta)
-            work = partial(mpe_core.rank, scenario, accuracy=accuracy, method=key)
+            work = partial(mpe_core.rank, scenario, accuracy=accuracy, method=key, access=RANKINGS[key])
         else:
             access = "simulator" if METHODS[key.partition(":")[0]].fits("simulator") else "episodes"
             request = Request(accuracy=accuracy, methods=(key,), access=access)

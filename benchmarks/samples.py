@@ -10,7 +10,7 @@ RANDOM = "random:K=16,H=10,width=20,actions=3,branching=4"
 SEEDED = ("frozen-lake:K=8,H=20", "frozen-lake:K=16,H=50", f"{RANDOM},redraw=0.1", f"{RANDOM},redraw=1")
 GROUPS = {
     "used to choose the constants": ("lemma-7:K=16", *SEEDED),
-    "used to choose nothing": (
+    "the rest of the gallery": (
         "recommender",
         "lemma-8",
         "figure-1",
@@ -18,6 +18,10 @@ GROUPS = {
         "near-twins",
         "strangers",
         "lottery",
+    ),
+    "used to choose nothing": (
+        "lemma-7:K=64,gap=0.3",
+        *(f"{spec},seed=11" for spec in SEEDED),
         "gymnasium:FrozenLake8x8-v1",
         "gymnasium:CliffWalkingSlippery-v1",
     ),

@@ -42,7 +42,7 @@ def of_ranking(truth: Truth, accuracy: float, delta: float) -> float:
     stays = (2 * (variance + variance[values.argmax()]) / gap + span) / gap * log(2 * len(kept) ** 2 / delta)
     stays[values.argmax()] = np.delete(stays, values.argmax()).max(initial=0)
     looks = 20 * (1 + log1p(float(stays.max()) / 320))  # Batches of 16 rounds, and later of a twentieth.
-    load = Workload(truth, HOEFFDING, float(stays.mean()), looks)
+    load = Workload(truth, HOEFFDING, float(stays.mean()), looks / 2)  # A batch takes few calls a layer.
     return load.as_paths(len(kept)) + looks * len(kept) ** 2
 
 

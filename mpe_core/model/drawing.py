@@ -16,7 +16,7 @@ from mpe_core.arrays import Bits, Bools, Floats, Ints, scramble
 from mpe_core.model.policy_sampler import PolicySampler
 
 
-class Layer:
+class LayerArrays:
     """One layer's slices, and the sums over them that forward and backward passes are made of."""
 
     def __init__(self, drawing: "Drawing", depth: int) -> None:
@@ -93,8 +93,8 @@ class Drawing:
         return np.repeat(np.arange(self.n_pairs), self.degree)
 
     @cached_property
-    def layers(self) -> list[Layer]:
-        return [Layer(self, depth) for depth in range(self.horizon)]
+    def layers(self) -> list[LayerArrays]:
+        return [LayerArrays(self, depth) for depth in range(self.horizon)]
 
     @cached_property
     def policy_sampler(self) -> PolicySampler:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 
 
 def state_values(drawing: Drawing, probability: Floats, at_pairs: Floats | None = None) -> Floats:
@@ -54,7 +54,7 @@ def return_variance(drawing: Drawing, probability: Floats, counted: Bools | None
     return variance
 
 
-def greedy_pairs(layer: Layer, q: Floats) -> Ints:
+def greedy_pairs(layer: LayerArrays, q: Floats) -> Ints:
     """For each state of the layer and column of `q` (a row per pair), the first pair of greatest q."""
     best = layer.per_state(q, np.maximum)[layer.pair_state - layer.states.start]
     pairs = np.arange(layer.pairs.start, layer.pairs.stop)[:, None]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints, offsets
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.bitwise import bitwise_totals
 from mpe_core.sampling.coupled import CHUNK, active_sets, add_rewards, chunk_sizes, coupled_steps
@@ -56,7 +56,7 @@ def coupled_returns(
 
 
 def _one_by_one(
-    drawing: Drawing, simulator: Simulator, rng: np.random.Generator, layer: Layer, columns: Columns
+    drawing: Drawing, simulator: Simulator, rng: np.random.Generator, layer: LayerArrays, columns: Columns
 ) -> Iterator[tuple[Floats, Ints]]:
     ends, done = np.cumsum(columns.rounds), 0
     for size in chunk_sizes(int(ends[-1]), drawing.n_policies):
@@ -66,14 +66,14 @@ def _one_by_one(
         done += size
 
 
-def _sets(drawing: Drawing, layer: Layer, columns: Columns) -> tuple[Ints, Ints, Ints, Ints]:
+def _sets(drawing: Drawing, layer: LayerArrays, columns: Columns) -> tuple[Ints, Ints, Ints, Ints]:
     """Each active set's pair, column and number of outcomes, and each policy's set."""
     played = drawing.policy_sampler.play(np.arange(drawing.n_policies)[:, None], columns.states)
     pairs, keys, membership = active_sets(layer, played)
     return pairs, keys % len(columns.rounds), np.where(pairs == ENDED, 0, drawing.degree[pairs]), membership
 
 
-def _worth_counting(drawing: Drawing, layer: Layer, columns: Columns, price: int) -> Bools:
+def _worth_counting(drawing: Drawing, layer: LayerArrays, columns: Columns, price: int) -> Bools:
     """Which columns to split, if a new column takes as long as `price` rounds played singly."""
     rounds = int(columns.rounds.sum())
     if rounds * drawing.n_policies <= CHUNK // 4 or drawing.policy_sampler.stochastic[layer.depth]:
@@ -86,7 +86,7 @@ def _worth_counting(drawing: Drawing, layer: Layer, columns: Columns, price: int
     return counted & (fits and columns.rounds[counted].sum() > 0.75 * rounds)
 
 
-def _split(drawing: Drawing, simulator: Simulator, layer: Layer, columns: Columns) -> Columns:
+def _split(drawing: Drawing, simulator: Simulator, layer: LayerArrays, columns: Columns) -> Columns:
     """One layer's draws. A column's sets take turns, each splitting the column by a multinomial."""
     pairs, column, degree, membership = _sets(drawing, layer, columns)
     simulator.draw_counts(pairs[degree == 1], columns.rounds[column[degree == 1]])

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints, distinct
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.oracle import Oracle
 
@@ -27,7 +27,7 @@ CHUNK = 2**15
 class Step(NamedTuple):
     """One layer of every round. A policy whose episode is over has ENDED as its pair and its outcome."""
 
-    layer: Layer
+    layer: LayerArrays
     states: Ints
     pairs: Ints
     outcomes: Ints
@@ -55,7 +55,7 @@ def coupled_steps(
         states = successor.take(outcomes)
 
 
-def choose_pairs(drawing: Drawing, layer: Layer, states: Ints, rng: np.random.Generator) -> Ints:
+def choose_pairs(drawing: Drawing, layer: LayerArrays, states: Ints, rng: np.random.Generator) -> Ints:
     """Stochastic policies in one state and round share a random number, so equal ones stay together."""
     policies = np.arange(drawing.n_policies)[:, None]
     if not drawing.policy_sampler.stochastic[layer.depth]:
@@ -67,7 +67,7 @@ def choose_pairs(drawing: Drawing, layer: Layer, states: Ints, rng: np.random.Ge
     return drawing.policy_sampler.play(policies, states, rng.random(len(occupied)).take(place))
 
 
-def active_sets(layer: Layer, pairs: Ints) -> tuple[Ints, Ints, Ints]:
+def active_sets(layer: LayerArrays, pairs: Ints) -> tuple[Ints, Ints, Ints]:
     """Each non-empty set's pair and key (its round, modulo the rounds), and each policy's set.
 
     The sets are sorted by pair. The policies whose episodes are over form sets too, with the pair ENDED.

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.environment import Environment
 
 # From how often each policy plays each of a layer's pairs, to how often it gets each of its outcomes.
-Transitions = Callable[[Layer, Ints], Ints]
-Flow = Iterator[tuple[Layer, Ints]]
+Transitions = Callable[[LayerArrays, Ints], Ints]
+Flow = Iterator[tuple[LayerArrays, Ints]]
 
 
 def flow(drawing: Drawing, rng: np.random.Generator, episodes: Ints, transitions: Transitions) -> Flow:
@@ -31,7 +31,9 @@ def episode_flow(
     return flow(drawing, rng, episodes, lambda layer, visits: draw_each(layer, visits, environment.step))
 
 
-def draw_each(layer: Layer, visits: Ints, draw: Callable[[Ints, Ints], tuple[Ints, Ints, Ints]]) -> Ints:
+def draw_each(
+    layer: LayerArrays, visits: Ints, draw: Callable[[Ints, Ints], tuple[Ints, Ints, Ints]]
+) -> Ints:
     """(outcomes, columns) counts from fresh draws for each entry of `visits` (pairs, columns)."""
     width, (cells,) = visits.shape[1], (visits.ravel() > 0).nonzero()
     pairs, columns = np.divmod(cells, width)
@@ -51,7 +53,7 @@ def outcome_counts(layers: Flow) -> Ints:
     return np.concatenate([counts.sum(axis=1) for _, counts in layers])
 
 
-def _visits(drawing: Drawing, layer: Layer, rng: np.random.Generator, at_states: Ints) -> Ints:
+def _visits(drawing: Drawing, layer: LayerArrays, rng: np.random.Generator, at_states: Ints) -> Ints:
     if not drawing.policy_sampler.stochastic[layer.depth]:
         return at_states.take(layer.pair_state, 0) * (drawing.policy[layer.pairs] > 0)
     states, policies = np.nonzero(at_states[layer.states])

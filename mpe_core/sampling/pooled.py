@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints, stable_order
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.coupled import CHUNK
 from mpe_core.sampling.flows import Flow, draw_each, flow
 from mpe_core.sampling.oracle import Simulator
@@ -26,7 +26,7 @@ def pooled_flow(
     """
     policies = drawing.n_policies
 
-    def transitions(layer: Layer, visits: Ints) -> Ints:
+    def transitions(layer: LayerArrays, visits: Ints) -> Ints:
         paid = visits if free is None else visits * ~free[layer.pairs]
         order = paid.argsort(axis=1)
         ordered = paid.take(order + np.arange(0, paid.size, policies)[:, None])
@@ -92,16 +92,16 @@ class TapeReaders:
                 episodes = Episodes(*(column[going] for column in episodes))
         return returns
 
-    def _outcomes(self, layer: Layer, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
+    def _outcomes(self, layer: LayerArrays, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
         order, readers, _, sizes = self._queues(layer, episodes.policies, pairs)
         outcomes = np.empty_like(pairs)
         outcomes[order] = self._read(readers, sizes)
         return outcomes
 
-    def _unfinished(self, layer: Layer, episodes: Episodes, returns: Floats) -> Ints:
+    def _unfinished(self, layer: LayerArrays, episodes: Episodes, returns: Floats) -> Ints:
         return np.flatnonzero(episodes.states != self._drawing.end)
 
-    def _queues(self, layer: Layer, policies: Ints, pairs: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    def _queues(self, layer: LayerArrays, policies: Ints, pairs: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         """The visits sorted by reader, the readers, and where each one's visits start and how many they are.
 
         Episodes read in their own order, so a policy's returns do not depend on how they are batched.

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.model.passes import greedy_pairs, pair_occupancy, return_variance
 from mpe_core.sampling.waiting import Steer
 
@@ -78,7 +78,7 @@ class Steering:
         )
 
 
-def _share_out(layer: Layer, standing: Ints, queue: Ints, with_path: Floats, without: Floats) -> Ints:
+def _share_out(layer: LayerArrays, standing: Ints, queue: Ints, with_path: Floats, without: Floats) -> Ints:
     """A state's episodes serve its queues, the most valuable first. The rest head for queues further on."""
     state = layer.pair_state - layer.states.start
     spare = greedy_pairs(layer, without[:, None])[:, 0] - layer.pairs.start

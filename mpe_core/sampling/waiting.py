@@ -7,14 +7,14 @@ import numpy as np
 
 from mpe_core import limits
 from mpe_core.arrays import Bools, Floats, Ints, spans
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.paths import Branches
 
 MOST_ROWS = 2**23
 
 # From the episodes in each of a layer's states and the longest queue at each pair, to each pair's episodes.
-Steer = Callable[[Layer, Ints, Ints], Ints]
+Steer = Callable[[LayerArrays, Ints, Ints], Ints]
 
 
 class Queues(NamedTuple):
@@ -86,7 +86,7 @@ class WaitingPaths:
         first = np.flatnonzero(_opens(keys[order]) | _opens(queues.returns[order]))
         return queues.pick(order[first])._replace(counts=np.add.reduceat(queues.counts[order], first))
 
-    def _move(self, layer: Layer, queues: Queues, standing: Ints, steer: Steer) -> tuple[Queues, Ints]:
+    def _move(self, layer: LayerArrays, queues: Queues, standing: Ints, steer: Steer) -> tuple[Queues, Ints]:
         """The episodes step. At each pair, every policy's i-th waiting path takes the i-th outcome."""
         drawing, pairs = self._drawing, queues.pairs - layer.pairs.start
         ends = np.cumsum(queues.counts)

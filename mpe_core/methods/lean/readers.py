@@ -5,7 +5,7 @@ import numpy as np
 from mpe_core.arrays import Floats, Ints, spans
 from mpe_core.methods.lean.certain import uninformative
 from mpe_core.methods.lean.control_variate import ControlVariate
-from mpe_core.model.drawing import Drawing, Layer
+from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import Episodes, TapeReaders
 
@@ -23,7 +23,7 @@ class LeanReaders(TapeReaders):
             False
         ]
 
-    def _outcomes(self, layer: Layer, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
+    def _outcomes(self, layer: LayerArrays, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
         order, readers, starts, sizes = self._queues(layer, episodes.policies, pairs)
         outcomes = np.empty_like(pairs)
         if (free := self._free[readers]).any():
@@ -43,7 +43,7 @@ class LeanReaders(TapeReaders):
         outcomes[order] = entries
         return outcomes
 
-    def _unfinished(self, layer: Layer, episodes: Episodes, returns: Floats) -> Ints:
+    def _unfinished(self, layer: LayerArrays, episodes: Episodes, returns: Floats) -> Ints:
         if not self._certain_after[layer.depth]:
             return super()._unfinished(layer, episodes, returns)
         cells = episodes.states * self._drawing.n_policies + episodes.policies
