@@ -253,7 +253,7 @@ class Reading:
         """The columns of actions, and the action of each: by heading if they all have one, else in order."""
         known, named = self.space.actions, self._named_columns(grid)
         if known is None:
-            return grid, list(named.values()) or list(map(str, range(grid.width)))
+            return grid, grid.headings or list(map(str, range(grid.width)))
         if len(set(named.values())) == len(named) in (grid.width, len(known)):
             return self._without(grid, [at for at in range(grid.width) if at not in named]), [*named.values()]
         misplaced = any(
@@ -343,6 +343,8 @@ class Reading:
                 cause = "is listed twice" if action else "is no action"
                 raise InputError(f"Policy {quoted(name)} at {place}: {quoted(cell)} {cause}.")
             row[action] = number
+        if not rows:
+            return PolicyTable({})
         actions = list(self.space.actions or {action: 0 for _, row in rows.values() for action in row})
         limits.require("cells in the policy table", len(rows) * len(actions), 10 * MOST_CELLS)
         cells = [[row.get(action, "") for action in actions] for _, row in rows.values()]

@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -10,7 +11,10 @@ from hypothesis import strategies as some
 from hypothesis.extra import numpy as some_numpy
 
 import mpe_core
-from mpe_core.importers import read_model
+from mpe_core.importers import read_model, read_policies
+from mpe_core.importers.layouts import LAYOUTS
+from mpe_core.importers.sources import Upload
+from mpe_core.importers.space import Space
 from mpe_core.importers.unroll import Unrolling
 from mpe_core.scenario.reader import parse
 
@@ -87,3 +91,28 @@ def test_arrays(name, chances, rewards, indices):
 @given(some.text("drylush=;,.01/% ", max_size=14) | JSON)
 def test_starts(start):
     refused_or_sound(lambda: mpe_core.from_table(TABLE, horizon=2, start=start))
+
+
+NUMBERED = "s,a,next,p,r\n0,0,1,1,1\n0,1,2,1,0\n1,0,0,1,4\n1,1,1,1,2\n"
+WORDS = ["0", "1", "2", "0.5", "-1", "", "nan", "1e999", "0@2", "(0, 1)", "{}", "[", "#", " "]
+TITLES = ["state", "action", "p", "value", "t", "policy", "name", "note", "0", "1", ""]
+
+
+@settings(seeded, max_examples=400)
+@given(
+    some.builds(
+        lambda header, rows: "\n".join(map(",".join, [header, *rows])),
+        some.lists(some.sampled_from(TITLES), max_size=4),
+        some.lists(
+            some.lists(some.sampled_from(WORDS[:4]) | some.sampled_from(WORDS), max_size=4), max_size=4
+        ),
+    )
+    | some.builds(json.dumps, JSON),
+    some.sampled_from([None, None, *LAYOUTS]),
+)
+def test_policy_files(text, layout):
+    options = {"policies": Upload("mine", text), "layout": layout, "add": ["optimal"]}
+    refused_or_sound(lambda: mpe_core.from_table(NUMBERED, horizon=2, **options))
+    for space in (Space(), Space(actions=["0", "1"], axes=2)):
+        with suppress(mpe_core.InputError):
+            read_policies(options["policies"], space, horizon=2, layout=layout)
