@@ -38,9 +38,9 @@ def test_no_two_states_or_actions_overlap(name):
     places = layout.places(scenario.layers, {})
     assert places == layout.places(build_example(name).layers, {})
     for layer in scenario.layers:
-        for above, below in pairwise(sorted(layer, key=lambda state: places[state].y)):
-            fans = sum(len(layer[state]) * places[state].gap / 2 for state in (above, below))
-            assert places[below].y - places[above].y >= max(fans, 60 * places[above].size) - 0.5
+        for above, below in pairwise(sorted(layer, key=lambda state: places[state])):
+            arrows = sum(len(outcomes) for state in (above, below) for outcomes in layer[state].values())
+            assert places[below] - places[above] >= max(20 * arrows / 2, 60)
 
 
 def test_the_users_heights_win_and_others_keep_clear():

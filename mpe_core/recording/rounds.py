@@ -19,7 +19,7 @@ from mpe_core.model.drawing import Drawing
 from mpe_core.model.policy_sampler import ENDED
 from mpe_core.sampling.coupled import Step, chunk_sizes, coupled_steps
 from mpe_core.sampling.oracle import CUT, Oracle, Simulator
-from mpe_core.sampling.reaching import ReachingOracle
+from mpe_core.sampling.reaching import ReachingOracle, scores
 from mpe_core.truth import Truth
 
 MOST_KEPT = 50
@@ -42,7 +42,7 @@ class Move(NamedTuple):
     pair: int
     outcome: int
     members: list[int]
-    cost: int  # In draws or in episodes.
+    cost: int  # In samples or in episodes.
 
 
 Round = list[list[Move]]  # By layer.
@@ -56,15 +56,21 @@ class Intervals(NamedTuple):
     high: Floats
 
 
-class Stop(NamedTuple):
-    """A kept round, and where the statistics stand after it."""
+class Statistics(NamedTuple):
+    """What all the rounds so far come to, kept or not."""
 
+    rounds: int
+    mean_cost: float
+    intervals: Intervals
+    separate_intervals: Intervals | None  # From as many samples, if they pay for an episode of each policy.
+
+
+class KeptRound(NamedTuple):
     number: int  # From 1.
     coupled: Round
     separate: Round  # An independent episode of each policy, for comparison.
-    mean_cost: float
-    intervals: Intervals
-    separate_intervals: Intervals | None  # From as many draws, if they pay for an episode of each policy.
+    before: Statistics | None  # Given if the round before this one was not kept.
+    after: Statistics
 
 
 class SteeredOracle:
@@ -79,8 +85,8 @@ class SteeredOracle:
         return np.array([self._answers.get(pair, outcome) for pair, outcome in drawn], dtype=np.int64)
 
 
-class _BilledOracle:
-    """Notes what another oracle's answers cost: a draw each, or the episodes that they burn."""
+class _CountingOracle:
+    """Notes what another oracle's answers cost: a sample each, or the episodes that they take."""
 
     def __init__(self, oracle: Simulator | ReachingOracle, pairs: int) -> None:
         self._oracle = oracle
@@ -99,25 +105,25 @@ class Recording:
     truth: Truth
     seed: int
     delta: float
-    unit: Literal["draw", "episode"]
-    stops: list[Stop]
+    unit: Literal["sample", "episode"]
+    kept: list[KeptRound]
     cut_share: float  # Of all the policies' paths, those that the oracle cut short.
 
-    def steered(self, stop: int, choices: Iterable[tuple[str, str, int]]) -> Round:
-        """A kept round run again, with outcomes chosen by hand. Its other draws stay as they were.
+    def steered(self, index: int, choices: Iterable[tuple[str, str, int]]) -> Round:
+        """A kept round run again, with outcomes chosen by hand. Its other samples stay as they were.
 
         A choice is a state, an action and the outcome's index in the document. Impossible ones are ignored.
         """
-        drawing, position = self.truth.drawing, self.truth.model.position
-        answers = {move.pair: move.outcome for moves in self.stops[stop].coupled for move in moves}
-        wanted = {(state, action): index for state, action, index in choices}
+        drawing, position, kept = self.truth.drawing, self.truth.model.position, self.kept[index]
+        answers = {move.pair: move.outcome for moves in kept.coupled for move in moves}
+        wanted = {(state, action): chosen for state, action, chosen in choices}
         for pair, state in enumerate(drawing.pair_state.tolist()):
-            index = wanted.get((drawing.state_names[state], drawing.action_names[pair]))
-            if index is not None:
+            chosen = wanted.get((drawing.state_names[state], drawing.action_names[pair]))
+            if chosen is not None:
                 for outcome in range(*drawing.first_outcome[pair : pair + 2]):
-                    if position[outcome] == index:
+                    if position[outcome] == chosen:
                         answers[pair] = outcome
-        rng = np.random.default_rng((self.seed, _KEPT, self.stops[stop].number))
+        rng = np.random.default_rng((self.seed, _KEPT, kept.number))
         oracle = SteeredOracle(Simulator(self.truth.model, rng), answers)
         return moves_in(
             list(coupled_steps(drawing, oracle, rng, 1)), costs=np.ones(drawing.n_pairs, np.int64)
@@ -131,36 +137,63 @@ def record(
     numbers: Sequence[int] = (),
     reaching: ReachingOracle | None = None,
 ) -> Recording:
-    """Coupled rounds from a simulator or from `reaching`, of which those in `numbers` are kept.
+    """Run coupled rounds, and keep some of them move by move.
 
-    The intervals are Hoeffding's. At any one stop they hold together with probability 1 − δ.
+    Parameters
+    ----------
+    truth
+        The scenario's model, from `mpe_core.exact`.
+    seed
+        The same seed gives the same recording.
+    delta
+        The intervals are Hoeffding's. After any one round they hold together with probability 1 − δ.
+    numbers
+        The rounds to keep, rising from 1. By default, as many as a page has room for.
+    reaching
+        An oracle made of episodes, in place of the simulator.
+
+    Returns
+    -------
+    Recording
+
+    Examples
+    --------
+    >>> from mpe_core import exact, load
+    >>> recording = record(exact(load("recommender")), numbers=[1, 100])
+    >>> [(kept.number, len(kept.coupled)) for kept in recording.kept]
+    [(1, 4), (100, 4)]
     """
     drawing = truth.drawing
     numbers = numbers or kept_numbers(drawing)
     unseen, apart = (np.random.default_rng((seed, stream, 0)) for stream in (_UNSEEN, _SEPARATE))
     separate = list(separate_steps(drawing, Simulator(truth.model, apart), apart, len(numbers)))
     separate_sums = _separate_sums(truth, apart, numbers[-1])
-    sums, cost, cut, stops = np.zeros((2, drawing.n_policies)), 0, 0, []
-    for index, (before, number) in enumerate(pairwise([0, *numbers])):
-        batches = [(unseen, size) for size in chunk_sizes(number - before - 1, drawing.n_policies)]
+    sums, cost, cut, kept = np.zeros((2, drawing.n_policies)), 0, 0, []
+
+    def run(rng: np.random.Generator, size: int) -> tuple[list[Step], Ints]:
+        nonlocal sums, cost, cut
+        oracle = _CountingOracle(reaching or Simulator(truth.model, rng), drawing.n_pairs)
+        steps = list(coupled_steps(drawing, oracle, rng, size))
+        sums += sum(scores(drawing, step) for step in steps)
+        cost += int(oracle.costs.sum())
+        cut += sum(int((step.outcomes == CUT).sum()) for step in steps)
+        return steps, oracle.costs
+
+    def statistics(rounds: int) -> Statistics:
+        paid = 0 if reaching else min(int(cost / truth.independent_cost + 1e-9), numbers[-1])
+        separately = _intervals(drawing, separate_sums[:, paid - 1], paid, delta) if paid else None
+        return Statistics(rounds, cost / rounds, _intervals(drawing, sums, rounds, delta), separately)
+
+    for index, (previous, number) in enumerate(pairwise([0, *numbers])):
+        for size in chunk_sizes(number - previous - 1, drawing.n_policies):
+            run(unseen, size)
+        before = statistics(number - 1) if number > previous + 1 else None
         # A kept round has a random stream of its own, so that it can be run again.
-        for rng, size in [*batches, (np.random.default_rng((seed, _KEPT, number)), 1)]:
-            oracle = _BilledOracle(reaching or Simulator(truth.model, rng), drawing.n_pairs)
-            steps = list(coupled_steps(drawing, oracle, rng, size))
-            sums += _returns(drawing, steps).sum(axis=1)
-            cost += int(oracle.costs.sum())
-            if reaching:
-                cut += _add_lost_returns(drawing, steps, sums)
-        afforded = 0 if reaching else min(int(cost / truth.independent_cost + 1e-9), numbers[-1])
-        separately = (
-            _intervals(drawing, separate_sums[:, afforded - 1], afforded, delta) if afforded else None
-        )
-        moves = moves_in(steps, costs=oracle.costs), [] if reaching else moves_in(separate, index)
-        stops.append(
-            Stop(number, *moves, cost / number, _intervals(drawing, sums, number, delta), separately)
-        )
+        steps, costs = run(np.random.default_rng((seed, _KEPT, number)), 1)
+        episodes = [] if reaching else moves_in(separate, index)
+        kept.append(KeptRound(number, moves_in(steps, costs=costs), episodes, before, statistics(number)))
     cut_share = cut / (numbers[-1] * drawing.n_policies)
-    return Recording(truth, seed, delta, "episode" if reaching else "draw", stops, cut_share)
+    return Recording(truth, seed, delta, "episode" if reaching else "sample", kept, cut_share)
 
 
 def most_kept(drawing: Drawing) -> int:
@@ -224,17 +257,6 @@ def _returns(drawing: Drawing, steps: Iterable[Step]) -> Floats:
     return np.sum([reward.take(step.outcomes) for step in steps], axis=0)
 
 
-def _add_lost_returns(drawing: Drawing, steps: list[Step], sums: Floats) -> int:
-    """Adds the least and the greatest return that each path cut short could have had, and counts them."""
-    count = 0
-    for step in steps:
-        policies, rounds = np.nonzero(step.outcomes == CUT)
-        count += len(policies)
-        for total, bound in zip(sums, drawing.return_bounds, strict=True):
-            np.add.at(total, policies, bound[step.states[policies, rounds], policies])
-    return count
-
-
 def _separate_sums(truth: Truth, rng: np.random.Generator, rounds: int) -> Floats:
     """(K, rounds) each policy's total return after 1, 2, … separate episodes."""
     drawing, simulator = truth.drawing, Simulator(truth.model, rng)
@@ -246,6 +268,6 @@ def _separate_sums(truth: Truth, rng: np.random.Generator, rounds: int) -> Float
 def _intervals(drawing: Drawing, sums: Floats, rounds: int, delta: float) -> Intervals:
     """`sums` are of the returns, or of their lower and upper scores in two rows."""
     least, greatest = np.broadcast_to(sums / rounds, (2, drawing.n_policies))
-    half = hoeffding_half_width(drawing.high - drawing.low, rounds, delta / drawing.n_policies)
+    half = hoeffding_half_width(drawing.span, rounds, delta / drawing.n_policies)
     ends = (least + greatest) / 2, least - half, greatest + half
     return Intervals(*(np.clip(end, drawing.low, drawing.high) for end in ends))

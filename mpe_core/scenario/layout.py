@@ -9,21 +9,18 @@ from bisect import bisect_right, insort
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mpe_core.arrays import Floats
 from mpe_core.scenario.document import Actions, Layer, Scenario
 
-if TYPE_CHECKING:
-    from networkx import MultiDiGraph
-
 POSITIONS = "positions"
 FARTHEST = 1e6
-# A state gets the airy room while its layer is short, then the snug room, and then the layer shrinks.
-AIRY, SNUG, TALLEST, SMALLEST = 120.0, 64.0, 620.0, 0.04
-ACTION_GAP, END_GAP, TALLEST_FAN = 38.0, 21.0, 340.0
+# A state gets the airy room while its layer is short, and at least the snug room.
+AIRY, SNUG, TALLEST = 120.0, 72.0, 620.0
+# What the editor draws for an action's name, and for each of its arrows.
+ACTION_ROOM, ARROW_ROOM = 25.0, 21.0
 SWEEPS = 3
 # Past this many arrows the order of the document is kept: nobody could follow them anyway.
 MOST_SORTED = 20_000
@@ -33,22 +30,19 @@ MOST_REMEMBERED = 4_000
 # All that a layout depends on: where the arrows of each action lead, by state and by layer.
 _Fan = tuple[tuple[str | None, ...], ...]
 _Skeleton = tuple[tuple[tuple[str, _Fan], ...], ...]
-
-
-class Place(NamedTuple):
-    y: float
-    size: float  # Of the state's marks: 1 unless its layer is crowded.
-    gap: float  # Between its actions.
+# Of each state: its neighbours on one side, each with a port. A port, within ±½, is how far down its
+# state's list of actions the arrow starts.
+_Neighbours = dict[str, list[tuple[str, float]]]
 
 
 def heights(scenario: Scenario) -> dict[str, float]:
     """Each state's height: the user's, or else the tidy one."""
-    return {state: place.y for state, place in places(scenario.layers, pinned(scenario)).items()}
+    return places(scenario.layers, pinned(scenario))
 
 
 def tidy(scenario: Scenario) -> dict[str, float]:
     """Each state's height with few crossings, whatever the user has moved."""
-    return {state: place.y for state, place in places(scenario.layers, {}).items()}
+    return places(scenario.layers, {})
 
 
 def pinned(scenario: Scenario) -> dict[str, float]:
@@ -59,16 +53,16 @@ def pinned(scenario: Scenario) -> dict[str, float]:
     return {state: y for state, y in given.items() if type(y) in (int, float) and abs(y) <= FARTHEST}
 
 
-def places(layers: Sequence[Layer], fixed: Mapping[str, float]) -> dict[str, Place]:
-    """A place for each state. A state without a fixed height keeps clear of those that have one."""
+def places(layers: Sequence[Layer], fixed: Mapping[str, float]) -> dict[str, float]:
+    """A height for each state. A state without a fixed one keeps clear of those that have one."""
     skeleton = tuple(tuple((state, _fan(actions)) for state, actions in layer.items()) for layer in layers)
     weight = sum(1 + sum(map(len, fan)) for layer in skeleton for _, fan in layer)
     arrange = _arrange_again if weight <= MOST_REMEMBERED else _arrange
-    placed: dict[str, Place] = {}
+    placed: dict[str, float] = {}
     for rows in arrange(skeleton):
-        y = {state: place.y for state, place, _ in rows}
+        y = {state: height for state, height, _ in rows}
         _keep_clear(y, {state: room for state, _, room in rows}, fixed)
-        placed |= {state: Place(round(y[state], 1), place.size, place.gap) for state, place, _ in rows}
+        placed |= {state: round(height, 1) for state, height in y.items()}
     return placed
 
 
@@ -76,21 +70,17 @@ def _fan(actions: Actions) -> _Fan:
     return tuple(tuple(outcome.to for outcome in outcomes) for outcomes in actions.values())
 
 
-def _arrange(skeleton: _Skeleton) -> list[list[tuple[str, Place, float]]]:
-    """Each layer's states from the top, with their tidy places and the room that they take."""
+def _arrange(skeleton: _Skeleton) -> list[list[tuple[str, float, float]]]:
+    """Each layer's states from the top, with their tidy heights and the room that they take."""
     layers = [dict(layer) for layer in skeleton]
-    graph = _graph(layers)
-    order = _order(graph, [list(layer) for layer in layers])
-    spacings = [
-        _spacing([layer[state] for state in states]) for layer, states in zip(layers, order, strict=True)
-    ]
-    y = _straighten(graph, order, [rooms for rooms, _, _ in spacings])
+    arrows_in, arrows_out = _neighbours(layers)
+    order = _order(arrows_in, arrows_out, [list(layer) for layer in layers])
+    rooms = [_rooms([layer[state] for state in states]) for layer, states in zip(layers, order, strict=True)]
+    near = {s: list(dict(arrows_in[s] + arrows_out[s])) for s in arrows_in}
+    y = _straighten(near, order, rooms)
     return [
-        [
-            (state, Place(y[state], round(size, 3), round(gap, 2)), room)
-            for state, room, gap in zip(states, rooms.tolist(), gaps.tolist(), strict=True)
-        ]
-        for states, (rooms, size, gaps) in zip(order, spacings, strict=True)
+        [(state, y[state], own) for state, own in zip(states, room.tolist(), strict=True)]
+        for states, room in zip(order, rooms, strict=True)
     ]
 
 
@@ -98,28 +88,25 @@ def _arrange(skeleton: _Skeleton) -> list[list[tuple[str, Place, float]]]:
 _arrange_again = lru_cache(maxsize=128)(_arrange)
 
 
-def _graph(layers: Sequence[Mapping[str, _Fan]]) -> "MultiDiGraph":
-    """An arrow's `port`, within ±½, is how far down its state's list of actions it starts."""
-    import networkx as nx
-
-    graph = nx.MultiDiGraph()
-    graph.add_nodes_from(state for layer in layers for state in layer)
+def _neighbours(layers: Sequence[Mapping[str, _Fan]]) -> tuple[_Neighbours, _Neighbours]:
+    """Where the arrows into each state come from, and where those out of it lead."""
     arrows = [
-        (state, target, {"port": (index + 0.5) / len(fan) - 0.5})
+        (state, target, (index + 0.5) / len(fan) - 0.5)
         for layer, following in pairwise(layers)
         for state, fan in layer.items()
         for index, targets in enumerate(fan)
         for target in targets
-        if target in following
+        if target is not None and target in following
     ]
-    if len(arrows) <= MOST_SORTED:
-        graph.add_edges_from(arrows)
-    return graph
+    arrows_in: _Neighbours = {state: [] for layer in layers for state in layer}
+    arrows_out: _Neighbours = {state: [] for state in arrows_in}
+    for state, target, port in arrows if len(arrows) <= MOST_SORTED else ():
+        arrows_in[target].append((state, port))
+        arrows_out[state].append((target, 0.0))
+    return arrows_in, arrows_out
 
 
-def _order(graph: "MultiDiGraph", order: list[list[str]]) -> list[list[str]]:
-    arrows_in = {state: [(u, port) for u, _, port in graph.in_edges(state, data="port")] for state in graph}
-    arrows_out = {state: [(v, 0.0) for v in graph.successors(state)] for state in graph}
+def _order(arrows_in: _Neighbours, arrows_out: _Neighbours, order: list[list[str]]) -> list[list[str]]:
     rank = {state: index for states in order for index, state in enumerate(states)}
 
     def crossings() -> int:
@@ -157,25 +144,20 @@ def _inversions(arrows: list[tuple[float, int]]) -> int:
     return count
 
 
-def _spacing(states: list[_Fan]) -> tuple[Floats, float, Floats]:
-    """For one layer: the room of each state, the size of its marks, and the gap between its actions."""
-    counts = np.array([max(len(fan), 1) for fan in states])
-    ends = [max((targets.count(None) for targets in fan), default=0) for fan in states]
-    gaps = np.minimum(np.maximum(END_GAP * np.array(ends) + 8, ACTION_GAP), TALLEST_FAN / counts)
-    snug = np.maximum(counts * gaps + 12, SNUG)
-    size = float(np.clip(TALLEST / max(snug.sum(), 1), SMALLEST, 1))
-    air = np.clip((0.7 * TALLEST - snug.sum()) / max(len(states), 1), 0, AIRY - SNUG)
-    return (snug + air) * size, size, gaps * size
+def _rooms(states: list[_Fan]) -> Floats:
+    """The height that each state of one layer takes."""
+    fans = [sum(ACTION_ROOM + ARROW_ROOM * len(targets) for targets in fan) for fan in states]
+    snug = np.maximum(np.array(fans) + 12, SNUG)
+    return snug + np.clip((0.7 * TALLEST - snug.sum()) / max(len(states), 1), 0, AIRY - SNUG)
 
 
-def _straighten(graph: "MultiDiGraph", order: list[list[str]], rooms: list[Floats]) -> dict[str, float]:
+def _straighten(near: dict[str, list[str]], order: list[list[str]], rooms: list[Floats]) -> dict[str, float]:
     """Heights near those of each state's neighbours, in the given order and with the given room."""
     stacks = [np.cumsum(room) - room / 2 - room.sum() / 2 for room in rooms]
     y = {
         s: h for states, stack in zip(order, stacks, strict=True) for s, h in zip(states, stack, strict=True)
     }
-    near = {state: [*graph.predecessors(state), *graph.successors(state)] for state in graph}
-    for _ in range(4 * SWEEPS if graph.number_of_edges() else 0):
+    for _ in range(4 * SWEEPS if any(near.values()) else 0):
         for states, stack, room in zip(order, stacks, rooms, strict=True):
             if not states:
                 continue

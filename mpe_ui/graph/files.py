@@ -86,7 +86,7 @@ def player_file(
     True
     """
     data, _ = PlayerData(scenario, recording, marks).data("file", (0, 0), budget=IN_A_FILE)
-    show = as_text({"reel": data, "form": form, "projector": projector, "keys": form != "compact"})
+    show = as_text({"data": data, "form": form, "projector": projector, "keys": form != "compact"})
     title = f"{scenario.title or 'Coupled rollouts'}, seed {recording.seed}"
     return _document(PLAYER, show, title, bare=bare, projector=projector)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mpe_core.arrays import Bools
-from mpe_core.recording.rounds import Intervals, Recording, Round
+from mpe_core.recording.rounds import Intervals, Recording, Round, Statistics
 from mpe_core.sampling.oracle import CUT
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import chance_value
@@ -28,32 +28,32 @@ class PlayerData:
         self._drawing = recording.truth.drawing
         self._distinct = np.unique(self._drawing.twin)
         self._range = axis_range(recording)
-        self._ways: dict[tuple[int, int], int] = {}
+        self._outcomes: dict[tuple[int, int], int] = {}
 
     def data(
         self, name: str, window: tuple[int, int], extra: Round | None = None, budget: Budget = PLAYED_AT_ONCE
     ) -> tuple[dict[str, Any], Any]:
-        """The reel, and an extra round in the same terms."""
+        """The player's data, and an extra round in the same terms."""
         truth, drawing = self._recording.truth, self._drawing
-        stops = [
+        kept = [
             {
-                "number": stop.number,
-                "coupled": self._round(stop.coupled),
-                "separate": self._round(stop.separate),
-                "meanCost": stop.mean_cost,
-                "intervals": self._intervals(stop.intervals),
-                "separateIntervals": stop.separate_intervals and self._intervals(stop.separate_intervals),
+                "number": one.number,
+                "coupled": self._round(one.coupled),
+                "separate": self._round(one.separate),
+                "before": one.before and self._statistics(one.before),
+                "after": self._statistics(one.after),
             }
-            for stop in self._recording.stops
+            for one in self._recording.kept
         ]
         extra_round = extra and self._round(extra)
         episodes = self._recording.unit == "episode"
         policies = zip(
             drawing.policy_names, tags(drawing.policy_names), drawing.twin, truth.values, strict=True
         )
-        reel = {
+        data = {
             "id": name,
             "title": self._scenario.title,
+            "seed": self._recording.seed,
             "scene": self._scene(window, budget),
             "policies": [
                 {
@@ -72,26 +72,35 @@ class PlayerData:
             "separateCost": drawing.n_policies if episodes else truth.independent_cost,
             "delta": self._recording.delta,
             "range": self._range,
-            "ways": [self._way(pair, outcome) for pair, outcome in self._ways],
-            "stops": stops,
+            "outcomes": [self._outcome(pair, outcome) for pair, outcome in self._outcomes],
+            "kept": kept,
         }
-        return reel, extra_round
+        return data, extra_round
 
     def _round(self, layers: Round) -> list[list[tuple[int, list[int], int]]]:
-        ways = self._ways
+        outcomes = self._outcomes
         return [
             [
-                (ways.setdefault((move.pair, move.outcome), len(ways)), move.members, move.cost)
+                (outcomes.setdefault((move.pair, move.outcome), len(outcomes)), move.members, move.cost)
                 for move in moves
             ]
             for moves in layers
         ]
 
+    def _statistics(self, statistics: Statistics) -> dict[str, Any]:
+        rounds, mean_cost, intervals, separate = statistics
+        return {
+            "rounds": rounds,
+            "meanCost": mean_cost,
+            "intervals": self._intervals(intervals),
+            "separateIntervals": separate and self._intervals(separate),
+        }
+
     def _intervals(self, intervals: Intervals) -> list[list[float]]:
         digits = 4 - math.floor(math.log10(max(self._range[1] - self._range[0], 1e-200)))
         return [np.round(part[self._distinct], digits).tolist() for part in intervals]
 
-    def _way(self, pair: int, outcome: int) -> dict[str, Any]:
+    def _outcome(self, pair: int, outcome: int) -> dict[str, Any]:
         drawing = self._drawing
         state = drawing.state_names[drawing.pair_state[pair]]
         successor, reward = (effect[outcome] for effect in drawing.effects)
@@ -117,17 +126,17 @@ class PlayerData:
 
     def _shown(self) -> Bools:
         """The pairs that some policy plays. If those are too many, the ones that the recording plays."""
-        played = self._recording.truth.occupancy.max(axis=1) > 0
+        played = self._recording.truth.played.copy()
         states = len(np.unique(self._drawing.pair_state[played]))
         if states > PLAYED_AT_ONCE.states or self._drawing.degree[played].sum() > PLAYED_AT_ONCE.arrows:
             played[:] = False
-        played[[pair for pair, _ in self._ways]] = True
+        played[[pair for pair, _ in self._outcomes]] = True
         return played
 
 
 def axis_range(recording: Recording) -> tuple[float, float]:
     """All possible returns, unless a rare prize would leave the last intervals in a sliver of the axis."""
-    truth, last = recording.truth, recording.stops[-1].intervals
+    truth, last = recording.truth, recording.kept[-1].after.intervals
     least, greatest = float(truth.drawing.low.min()), float(truth.drawing.high.max())
     low, high = min(last.low.min(), truth.values.min()), max(last.high.max(), truth.values.max())
     if not 0 < high - low < SLIVER * (greatest - least):

@@ -66,7 +66,7 @@ def scene_of(
                 if heat is not None:
                     entry["heat"] = round(float(heat[pair_of[action]]) / (hottest or 1), 5)
                 drawn.append(entry)
-            place = places[state]._asdict() | (marks[state]._asdict() if marks and state in marks else {})
+            place = {"y": places[state]} | (marks[state]._asdict() if marks and state in marks else {})
             states.append({"name": state, "layer": depth, **place, "ends": ends(listed), "actions": drawn})
     return {"layers": len(layers), "window": frame, "states": states}
 

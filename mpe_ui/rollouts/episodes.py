@@ -111,7 +111,7 @@ def show_stage(
         scenario,
         key=key,
         heat=None if target is None else _way_to(run, int(stage.guide[target]), target),
-        shown=truth.occupancy.max(axis=1) > 0,
+        shown=truth.played,
         marks=dict(zip(drawing.state_names, map(mark, stage.guide.tolist(), stage.share), strict=True)),
         height=height,
         label="The states of G, each with the policy that reaches it",
@@ -120,11 +120,11 @@ def show_stage(
 
 def show_bill(run: EpisodesRun) -> None:
     """What came before the rounds, and what cutting paths short does."""
-    last = run.recording.stops[-1]
+    last = run.recording.kept[-1].after
     bill = ", ".join(f"{count:,} ({phase})" for phase, count in run.spent.items())
     st.caption(
-        f"Episodes spent before the first round: {bill}. The {last.number:,} rounds then take "
-        f"{round(last.mean_cost * last.number):,}, and {run.recording.cut_share:.1%} of the paths are "
+        f"Episodes spent before the first round: {bill}. The {last.rounds:,} rounds then take "
+        f"{round(last.mean_cost * last.rounds):,}, and {run.recording.cut_share:.1%} of the paths are "
         "cut short, at a dashed state outside G or when the oracle runs out of tries. "
         "To see more of that, make it give up sooner under Method."
     )
@@ -205,7 +205,7 @@ def _route_sentence(run: EpisodesRun, stage: Stage, target: int) -> str:
     learned = route >= drawing.n_policies
     who = "a learned policy" if learned else f"**{text.markdown(drawing.policy_names[route])}**"
     return (
-        f"To draw in **{text.markdown(drawing.state_names[target])}**, the oracle runs {who} "
-        f"until it gets there. It did in {_share_text(share, learned)} of its episodes, so one draw burns "
+        f"For a sample in **{text.markdown(drawing.state_names[target])}**, the oracle runs {who} "
+        f"until it gets there. It did in {_share_text(share, learned)} of its episodes, so one sample takes "
         f"{'at most' if learned else 'about'} **{numeral(1 / share)}** on average."
     )

@@ -27,8 +27,9 @@ FEW_ROUNDS = 16
 class Steering(msgspec.Struct):
     """Outcomes chosen by hand in one round: each a state, an action and the outcome's index."""
 
-    reel: str
-    stop: int
+    request: str
+    recording: str
+    index: int
     choices: list[tuple[str, str, int]]
 
 
@@ -57,15 +58,15 @@ def show_player(
         return
     name = _name(scenario, recording)
     steering = _asked_steering(key, name, recording)
-    replayed = recording.steered(steering.stop, steering.choices) if steering else None
-    reel, steered = PlayerData(scenario, recording, marks).data(name, asked_window(key), replayed)
+    replayed = recording.steered(steering.index, steering.choices) if steering else None
+    played, steered = PlayerData(scenario, recording, marks).data(name, asked_window(key), replayed)
     data = {
-        "reel": reel,
+        "data": played,
         "form": form,
         "projector": session.projector(),
         "independent": independent,
         "keys": keys and form != "compact",
-        "steered": steering and {"stop": steering.stop, "choices": steering.choices, "round": steered},
+        "steered": steering and msgspec.to_builtins(steering) | {"round": steered},
     }
     components.mount(
         *PLAYER, key=key, data=as_text(data), on_steering_change=_no_more, on_window_change=_no_more
@@ -91,12 +92,13 @@ def show_key(recording: Recording) -> None:
         st.caption(
             "**The picture.** Circles are states, squares are actions, and arrows carry probabilities. "
             "A token is a policy, or several with a count. Policies that play the same action in the same "
-            "state form an *active set*. One die, a single draw from the MDP, moves them all."
+            "state form an *active set*. One die, a single sample from the MDP, moves them all. "
+            "A pile of dice shows how many samples or episodes it holds."
         )
         st.caption(
             f"**The counts.** In a *round*, each of the K = {drawing.n_policies:,} policies gets one episode "
-            f"of up to H = {drawing.horizon} steps. Separately that takes up to KH draws. Coupled, it takes "
-            "D on average: the *expected disagreement*."
+            f"of up to H = {drawing.horizon} steps. Separately that takes up to KH samples. Coupled, it "
+            "takes D on average: the *expected disagreement*."
         )
         st.caption(
             "**Keys.** → and ←, or a clicker, step. Space plays. N and P go to the next and the previous "
@@ -119,7 +121,7 @@ def offer_file(scenario: Scenario, recording: Recording, marks: Marks | None = N
 
 def _name(scenario: Scenario, recording: Recording) -> str:
     """Equal for equal recordings, so that a change of some other setting does not restart the player."""
-    costs = [stop.mean_cost for stop in recording.stops]
+    costs = [kept.after.mean_cost for kept in recording.kept]
     parts = (
         scenario.subject_digest,
         scenario.title,
@@ -135,7 +137,7 @@ def _asked_steering(key: str, name: str, recording: Recording) -> Steering | Non
     """The outcomes that the user chose by hand, unless they were meant for another recording."""
     with suppress(msgspec.ValidationError):
         asked = msgspec.convert(st.session_state.get(key, {}).get("steering"), Steering)
-        if asked.reel == name and 0 <= asked.stop < len(recording.stops):
+        if asked.recording == name and 0 <= asked.index < len(recording.kept):
             return asked
     return None
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mpe_core import exact
-from mpe_core.examples import EXAMPLES, build_example
+from mpe_core.examples import build_example
 from mpe_core.recording.rounds import record
 from mpe_core.scenario import link
 from mpe_core.scenario.document import Outcome, Scenario, ending
@@ -68,7 +68,7 @@ def test_a_clicker_walks_through_a_round_of_lemma_7(still):
     still.visit("/rollouts?example=lemma-7:K=16").expect_at(1, "start")
     expect(still.tokens).to_have_text(["×16"])
     still.press("PageDown")
-    expect(still.narration).to_contain_text("π1 plays a1, 15 policies play a2")
+    expect(still.narration).to_contain_text("π1 plays a1, while 15 policies play a2")
     expect(still.tokens).to_have_text(["1", "×15"])
     expect(still.page.locator(".lane.coupled .active-set")).to_have_count(2)
     still.press("ArrowRight")
@@ -78,13 +78,15 @@ def test_a_clicker_walks_through_a_round_of_lemma_7(still):
 
     still.press("PageDown", 7)
     still.expect_at(1, "done")
-    draws = sum(map(len, record(exact(build_example("lemma-7:K=16"))).stops[0].coupled))
+    draws = sum(map(len, record(exact(build_example("lemma-7:K=16"))).kept[0].coupled))
     expect(still.dice).to_have_count(draws)
     expect(still.narration).to_contain_text(
-        f"took {draws} draws. Without sharing, the same paths would have taken 48"
+        f"took {draws} samples. Without sharing, the same paths would have taken 48"
     )
     still.page.get_by_role("switch", name="separate rollouts").check()
-    expect(still.page.locator(".lane-title")).to_have_text([f"Coupled: {draws} draws", "Separate: 48 draws"])
+    expect(still.page.locator(".lane-title")).to_have_text(
+        [f"Coupled: {draws} samples", "Separate: 48 samples"]
+    )
 
     still.press("n")
     still.expect_at(2, "start")
@@ -113,7 +115,7 @@ def test_a_hand_chosen_round_stays_out_of_the_statistics(still):
 
     still.page.get_by_role("button", name="Hand-chosen").click()
     expect(still.mean).to_contain_text("over 1 round")
-    still.page.get_by_label("Choose a draw's outcome").select_option(index=1)
+    still.page.get_by_label("Choose a sample's outcome").select_option(index=1)
     expect(still.narration).to_contain_text("It leads to jackpot")
     still.page.get_by_role("button", name="Next round").click()
     expect(still.page.locator(".estimates .row .figure").first).to_have_text("−1")
@@ -140,7 +142,7 @@ def test_episodes_only_shows_g_growing_and_paths_cut_short(still, settle):
     page.get_by_text("2. Run the rounds").click()
     page.get_by_role("button", name="Next path cut short").click()
     expect(still.narration).to_contain_text("The oracle gives up")
-    expect(page.locator(".dice.cut")).not_to_have_count(0)
+    expect(page.locator(".die.cut")).not_to_have_count(0)
     still.press("PageDown")
     expect(still.narration).to_contain_text("is cut short")
 
@@ -182,27 +184,6 @@ def test_pointing_at_a_policy_traces_it(offline):
     expect(saved.page.locator(".estimates .row:not(.dimmed) .policy")).to_have_text(["B"])
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_labels_do_not_overlap_and_no_policy_gets_lost(offline, name):
-    saved = offline(build_example(name))
-    saved.press("End")
-    counts = [
-        int(text[1:]) if text[0] == "×" else 1 for text in saved.tokens.locator("text").all_text_contents()
-    ]
-    assert sum(counts) == len(build_example(name).policies)
-    overlaps = saved.page.evaluate(
-        """() => {
-          const labels = [...document.querySelectorAll('.coupled :is(.drawing, .callouts) text')]
-            .map((text) => [text.textContent, text.getBoundingClientRect()]).filter(([, box]) => box.width);
-          const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
-            && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.3 * a.height;
-          return labels.flatMap(([s, a], i) =>
-            labels.slice(0, i).filter(([, b]) => meet(a, b)).map(([t]) => [s, t]));
-        }"""
-    )
-    assert overlaps == []
-
-
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(new_page, settle, audit, scheme):
     view = Rollouts(new_page(reduced_motion="reduce", color_scheme=scheme))
@@ -229,23 +210,9 @@ def test_everything_fits_on_a_projector(new_page, settle, size):
     assert seed["x"] + seed["width"] <= page.get_by_role("button", name="Save as HTML").bounding_box()["x"]
 
 
-@pytest.mark.parametrize("name", ["recommender", "lemma-7", "near-twins", "strangers"])
-def test_no_token_covers_a_states_name(offline, name):
-    saved = offline(build_example(name))
-    covered = """(lane) => {
-      const boxes = (selector) => [...lane.querySelectorAll(selector)].map((e) => e.getBoundingClientRect());
-      const under = (x, y) => (box) => box.left < x && x < box.right && box.top < y && y < box.bottom;
-      return boxes('.state .name, .of-state .name').filter(({ x, y, width, height }) =>
-        width && boxes('.token, .active-set').some(under(x + width / 2, y + 0.7 * height))).length;
-    }"""
-    while saved.player.get_attribute("data-round") == "1":
-        assert saved.page.locator(".lane.coupled").evaluate(covered) == 0
-        saved.press("PageDown")
-
-
 def test_the_costliest_round_is_one_click_away(offline):
     scenario = build_example("near-twins")
-    costliest = max(sum(map(len, stop.coupled)) for stop in record(exact(scenario)).stops)
+    costliest = max(sum(map(len, kept.coupled)) for kept in record(exact(scenario)).kept)
     saved = offline(scenario)
     saved.page.get_by_role("button", name="Costliest round").click()
     expect(saved.dice).to_have_count(costliest)

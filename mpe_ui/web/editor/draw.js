@@ -10,7 +10,7 @@ import { previewed } from "./preview.js";
 import { ELBOW_ROOM, ROW, Sketch } from "./sketch.js";
 import { Surface } from "./surface.js";
 import { addSaveButton } from "../graph/export.js";
-import { LAYER_GAP } from "../graph/geometry.js";
+import { LAYER_GAP } from "../graph/arrange.js";
 import { html, svg } from "../shared/svg.js";
 
 // A small drawing starts at the left of a view this wide, so that it can grow without anything moving.

@@ -1,4 +1,4 @@
-// Words on the graph: what is wrong at a state or an action, and how many arrows the window hides.
+// Words on the graph: what is wrong at a state or an action.
 
 /** @import { Problem } from "./types.js" */
 /** @import { Graph } from "../graph/graph.js" */
@@ -9,10 +9,6 @@ const FLAG_HEIGHT = 19;
 /** @param {Graph} graph @param {Problem[]} problems @param {SVGGElement} parent */
 export function drawFlags(graph, problems, parent) {
   parent.replaceChildren();
-  for (const { action, x, y, size } of graph.shapes.actions) {
-    const place = { class: "beyond", x: x + 10 * size, y: y + 4 * size, "font-size": 11 * size };
-    if (action.more) svg("text", place, parent, `+${action.more} hidden`);
-  }
   const flagged = new Set();
   problems.forEach((problem, place) => {
     const shape = graph.shapeAt(problem);

@@ -3,7 +3,7 @@
 /** @import { Mount } from "../shared/component_types.js" */
 /** @import { Edit } from "./edits.js" */
 /** @import { CardSpec, Common } from "./types.js" */
-import { onRemoval } from "../shared/component_end.js";
+import { mounted } from "../shared/component.js";
 import { Card } from "./card.js";
 import { queue } from "../shell/edit_queue.js";
 import { html, iconButton } from "../shared/svg.js";
@@ -131,15 +131,10 @@ export class Frame {
  * @param {(mount: Mount<Data>) => {receive: (data: Data) => void, destroy: () => void}} create
  */
 export function component(create) {
-  /** @type {WeakMap<Node, ReturnType<typeof create>>} */
-  const editors = new WeakMap();
-  return (/** @type {Mount<Data>} */ mount) => {
-    const editor = editors.get(mount.parentElement) ?? create(mount);
-    editors.set(mount.parentElement, editor);
-    editor.receive(mount.data);
-    return onRemoval(mount.parentElement, () => {
-      editors.delete(mount.parentElement);
-      editor.destroy();
+  return (/** @type {Mount<Data>} */ mount) =>
+    mounted(mount.parentElement, (/** @type {ReturnType<typeof create> | undefined} */ known) => {
+      const editor = known ?? create(mount);
+      editor.receive(mount.data);
+      return editor;
     });
-  };
 }

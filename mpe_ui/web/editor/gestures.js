@@ -5,7 +5,7 @@
 /** @import { Surface } from "./surface.js" */
 /** @import { Address, Hit, Point } from "../graph/types.js" */
 import { addressOf, onControl } from "./surface.js";
-import { ACTION_OFFSET, LAYER_GAP, STATE_RADIUS } from "../graph/geometry.js";
+import { ACTION_OFFSET, LAYER_GAP, STATE_RADIUS } from "../graph/arrange.js";
 import { svg } from "../shared/svg.js";
 
 const DRAG_SLACK = 5;
@@ -146,7 +146,7 @@ export class Gestures {
     const x = layer * LAYER_GAP;
     const away = (/** @type {{y: number}} */ other) => Math.abs(other.y - hit.y);
     const [near] = this.#sketch.statesIn(layer).sort((a, b) => away(a) - away(b));
-    if (near && away(near) <= SNAP * (near.size ?? 1)) return { at: { x, y: near.y }, target: { to: near.name } };
+    if (near && away(near) <= SNAP) return { at: { x, y: near.y }, target: { to: near.name } };
     return { at: { x, y: this.#sketch.freeHeight(layer, hit.y) }, target: { y: hit.y } };
   }
 

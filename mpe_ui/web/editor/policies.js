@@ -93,8 +93,7 @@ class GraphView {
     for (const state of scene?.states ?? []) {
       for (const { name, chance } of state.actions) {
         const at = chance && chance !== "1" && graph.locate({ state: state.name, action: name });
-        const size = 12 * (state.size ?? 1);
-        if (at) svg("text", { x: at.x + size, y: at.y + size / 3, "font-size": size }, this.#chances, shortened(chance, 7));
+        if (at) svg("text", { x: at.x - 10, y: at.y + 18, "font-size": 15 }, this.#chances, shortened(chance, 7));
       }
     }
   }

@@ -103,7 +103,7 @@ function aim(draft, state, to, y) {
 function addState(draft, layer, name, y = 0) {
   const neighbour = draft.states.find((state) => state.layer === layer);
   if ((neighbour && layer === 0) || layer > draft.layers || !isFree(name, draft.states)) return false;
-  draft.states.push({ name, layer, y, size: neighbour?.size, ends: true, actions: ending() });
+  draft.states.push({ name, layer, y, ends: true, actions: ending() });
   draft.layers = Math.max(draft.layers, layer + 1);
   draft.window.lastLayer = Math.max(draft.window.lastLayer, layer);
   return true;

@@ -7,7 +7,7 @@ import { canRename, freshName } from "./preview.js";
 
 export const ROW = 112;
 // States are put at least this far apart.
-export const ELBOW_ROOM = 62;
+export const ELBOW_ROOM = 66;
 
 /** @typedef {{to: string | null} | {y: number}} Target An existing state, the end, or a new state. */
 
@@ -29,9 +29,8 @@ export class Sketch {
   }
 
   /** The free height in a layer that is nearest to `y`. @param {number} layer @param {number} y @param {string} [except] */
-  freeHeight(layer, y, except, room = ELBOW_ROOM) {
+  freeHeight(layer, y, except, apart = ELBOW_ROOM) {
     const others = this.statesIn(layer).filter(({ name }) => name !== except);
-    const apart = room * (others[0]?.size ?? 1);
     const spots = [y, ...others.flatMap((other) => [other.y + apart, other.y - apart])];
     const free = spots.filter((spot) => others.every((other) => Math.abs(other.y - spot) > apart - 0.01));
     return Math.round(free.reduce((best, spot) => (Math.abs(spot - y) < Math.abs(best - y) ? spot : best)));
@@ -109,9 +108,9 @@ export class Sketch {
   /** In the document's terms. Where only some rows are shown, a new state goes among them.
    * @param {number} layer @param {number} y @param {string} [except] */
   #place(layer, y, except) {
-    const { scene, spread } = this.#surface;
+    const { scene } = this.#surface;
     const cut = scene && scene.window.lastRow - scene.window.row + 1 < scene.window.rows;
-    return { y: Math.round((10 * this.freeHeight(layer, y, except)) / spread) / 10, row: cut ? scene.window.row : undefined };
+    return { y: this.freeHeight(layer, y, except), row: cut ? scene.window.row : undefined };
   }
 
   /** In a full layer, the nearest free place may be out of sight. @param {string} state */

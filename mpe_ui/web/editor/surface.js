@@ -5,7 +5,6 @@
 /** @import { GraphOptions } from "../graph/graph.js" */
 /** @import { Address, Hit } from "../graph/types.js" */
 import { drawFlags } from "./flags.js";
-import { bring, openLegibly, spreadFor, spreadOut } from "./framing.js";
 import { neighbour } from "./walk.js";
 import { Graph } from "../graph/graph.js";
 import { html, svg } from "../shared/svg.js";
@@ -20,8 +19,6 @@ export class Surface {
   selected = null;
   /** As drawn. @type {Draft | null} */
   scene = null;
-  /** How many times the document's heights are enlarged. */
-  spread = 1;
   /** Called before the view is fitted to a drawing. @type {() => void} */
   onDraw = () => {};
   /** The card for what is selected. @type {(address: Address) => CardSpec | null} */
@@ -75,15 +72,13 @@ export class Surface {
     const view = `${drawing} ${scene.window.layer} ${scene.window.row}`;
     const fresh = view !== this.#view;
     this.#view = view;
-    if (fresh) [camera.held, this.spread] = [false, spreadFor(scene)];
-    this.scene = spreadOut(scene, this.spread);
+    if (fresh) camera.held = false;
+    this.scene = scene;
     this.#problems = problems;
     this.#finder.hidden = scene.window.whole && scene.states.length < FINDING_FROM;
-    this.graph.root.classList.toggle("crowded", this.spread > 1);
     this.graph.draw(this.scene);
     this.onDraw();
     if (!camera.held) camera.fit();
-    if (fresh) openLegibly(camera);
     drawFlags(this.graph, problems, this.#flags);
     if (this.selected && !this.find(this.selected)) [this.selected, this.#carded] = [null, false];
     this.#mark();
@@ -100,7 +95,7 @@ export class Surface {
     const point = sought && (this.#sought ?? request) !== request && this.graph.locate(sought);
     this.#sought = request;
     if (!sought || !point) return;
-    if (!this.#finder.hidden) bring(this.graph.camera, point, this.graph.camera.width / 2);
+    if (!this.#finder.hidden) this.graph.camera.centreOn(point);
     this.graph.camera.reveal(point);
     this.select(sought, { card: true });
     this.graph.root.focus();

@@ -1,13 +1,17 @@
 // Zoom and pan. Panning only shifts a composited element, so nothing is painted again.
 
 /** @import { Box, Point } from "./types.js" */
-import { clamp } from "../shared/svg.js";
+import { clamp, html, iconButton } from "../shared/svg.js";
 
 const DRAG_SLACK = 4;
-// A fitted drawing moves up, to clear the buttons along the bottom.
-const BUTTONS_HEIGHT = 42;
-// The zoom below which each grade of label is too small to read.
-const LEGIBLE_FROM = [0.42, 0.72, 1.1, 2];
+// Around a fitted drawing, in pixels. The buttons are under it.
+const [MARGIN, FOOTER] = [8, 32];
+const EDGES = /** @type {const} */ ([
+  ["left", "M14 6l-6 6 6 6", 1, 0],
+  ["right", "M10 6l6 6-6 6", -1, 0],
+  ["top", "M6 14l6-6 6 6", 0, 1],
+  ["bottom", "M6 10l6 6 6-6", 0, -1],
+]);
 
 export class Camera {
   x = 0;
@@ -15,11 +19,10 @@ export class Camera {
   scale = 1;
   width = 0;
   height = 0;
-  /** Around a fitted drawing, in pixels. */
-  margin = 22;
+  margin = MARGIN;
   /** Fitting never enlarges beyond this. */
   largestFit = 1.35;
-  /** Rather than shrink below this, fitting shows the left part only. */
+  /** Rather than shrink below this, fitting shows the start only. */
   smallestFit = 0.5;
   /** Whether the view stays put when the drawing changes. */
   held = false;
@@ -29,6 +32,8 @@ export class Camera {
   onMove = () => {};
   /** @type {() => void} */
   onResize = () => {};
+  /** @type {() => void} */
+  onZoom = () => {};
   #root;
   #world;
   #shownScale = 0;
@@ -36,6 +41,8 @@ export class Camera {
   /** @type {Map<number, Point>} */
   #pointers = new Map();
   #dragging = false;
+  /** @type {HTMLElement[]} */
+  #edges = [];
   /** @type {Point | null} */
   #followed = null;
 
@@ -69,6 +76,29 @@ export class Camera {
     return this.#dragging;
   }
 
+  get dragging() {
+    return this.#dragging && this.#pointers.size > 0;
+  }
+
+  /** The room for a fitted drawing, in pixels. */
+  room() {
+    this.#measure();
+    return { width: this.width - 2 * MARGIN, height: this.height - MARGIN - FOOTER };
+  }
+
+  /** A button at each edge beyond which the drawing goes on. */
+  addEdges() {
+    this.#edges = EDGES.map(([side, outline, dx, dy]) => {
+      const edge = html("div", { class: `graph-edge ${side}`, hidden: "" }, this.#root);
+      iconButton(edge, `Show more at the ${side}`, outline, () => {
+        const hidden = this.#overflow()[side];
+        const far = Math.min(hidden + MARGIN, 0.6 * (dx ? this.width : this.height));
+        this.panBy(dx * far, dy * far);
+      });
+      return edge;
+    });
+  }
+
   destroy() {
     this.#resizes.disconnect();
   }
@@ -80,40 +110,22 @@ export class Camera {
   /** Show everything, or with `whole` false as much as stays readable. */
   fit(whole = false) {
     const { left, top, right, bottom } = this.bounds;
-    const { across, wide, down } = this.#scalesFor(this.bounds);
-    this.held = whole && across < wide;
-    this.scale = clamp(Math.min(whole ? across : wide, down), 0.01, this.largestFit);
-    this.x = Math.max((this.width - (right - left) * this.scale) / 2, this.margin) - left * this.scale;
-    this.y = (this.height - (top + bottom) * this.scale) / 2;
-    const gap = this.y + top * this.scale;
-    this.y -= clamp(BUTTONS_HEIGHT - gap, 0, Math.max(gap, 0));
+    const { width, height } = this.room();
+    const fitting = Math.min(width / (right - left), height / (bottom - top));
+    this.held = whole && fitting < this.smallestFit - 0.001;
+    this.scale = Math.max(Math.min(fitting, this.largestFit), this.held ? 0.01 : this.smallestFit);
+    this.x = MARGIN + Math.max((width - (right - left) * this.scale) / 2, 0) - left * this.scale;
+    this.y = MARGIN + (height - (top + bottom) * this.scale) / 2;
     this.#apply();
-    if (this.#followed && !this.held) this.follow(this.#followed);
-  }
-
-  /** The scale that a drawing would get, and how many times taller it could be at that scale.
-   * @param {Box} bounds */
-  fitting(bounds) {
-    const { wide, down } = this.#scalesFor(bounds);
-    const scale = Math.min(wide, down, this.largestFit);
-    return { scale, spareHeight: (0.86 * down) / scale };
-  }
-
-  /** @param {Box} bounds */
-  #scalesFor({ left, top, right, bottom }) {
-    if (!this.width) this.#measure();
-    const across = (this.width - 2 * this.margin) / (right - left);
-    // A drawing that nearly fits is better seen whole.
-    const wide = across > 0.7 * this.smallestFit ? across : this.smallestFit;
-    return {
-      across,
-      wide,
-      down: Math.max(this.height - 2 * this.margin, 0.86 * this.height) / (bottom - top),
-    };
+    if (this.#followed) this.follow(this.#followed);
   }
 
   /** @param {number} factor @param {Point} about In pixels inside the root. */
-  zoomBy(factor, about = { x: this.width / 2, y: this.height / 2 }) {
+  zoomBy(
+    factor,
+    about = this.#followed ? this.toHost(this.#followed) : { x: this.width / 2, y: this.height / 2 },
+  ) {
+    about = { x: clamp(about.x, 0, this.width), y: clamp(about.y, 0, this.height) };
     const ratio = clamp(this.scale * factor, 0.01, 24) / this.scale;
     this.scale *= ratio;
     this.panBy((about.x - this.x) * (1 - ratio), (about.y - this.y) * (1 - ratio));
@@ -127,6 +139,13 @@ export class Camera {
     this.#apply();
   }
 
+  /** Bring the point to the middle, at a zoom that can be read. @param {Point} point */
+  centreOn(point) {
+    this.zoomBy(Math.max(this.smallestFit / this.scale, 1));
+    const { x, y } = this.toHost(point);
+    this.panBy(this.width / 2 - x, this.height / 2 - y);
+  }
+
   /** Pan just far enough to show the point. @param {Point} point */
   reveal(point) {
     const { x, y } = this.toHost(point);
@@ -138,13 +157,13 @@ export class Camera {
   follow(point) {
     this.#followed = point;
     const { left, top, right, bottom } = this.bounds;
-    /** @param {number} now @param {number} wanted @param {number} from @param {number} to @param {number} room */
-    const along = (now, wanted, from, to, room) =>
-      (to - from) * this.scale <= room
-        ? now
-        : clamp(wanted, room - this.margin - to * this.scale, this.margin - from * this.scale);
-    const x = along(this.x, 0.45 * this.width - point.x * this.scale, left, right, this.width);
-    const y = along(this.y, 0.5 * this.height - point.y * this.scale, top, bottom, this.height);
+    /** @param {number} now @param {number} wanted @param {number} from @param {number} to @param {number} end */
+    const along = (now, wanted, from, to, end) => {
+      const [first, last] = [MARGIN - from * this.scale, end - to * this.scale];
+      return first <= last + 1 ? clamp(now, first, last + 1) : clamp(wanted, last, first);
+    };
+    const x = along(this.x, 0.45 * this.width - point.x * this.scale, left, right, this.width - MARGIN);
+    const y = along(this.y, 0.45 * this.height - point.y * this.scale, top, bottom, this.height - FOOTER);
     if (x === this.x && y === this.y) return;
     [this.x, this.y] = [x, y];
     this.#apply();
@@ -161,6 +180,13 @@ export class Camera {
     return { x: x * this.scale + this.x, y: y * this.scale + this.y };
   }
 
+  /** How many pixels of the drawing lie beyond each edge. */
+  #overflow() {
+    const { left, top, right, bottom } = this.bounds;
+    const [from, to] = [this.toHost({ x: left, y: top }), this.toHost({ x: right, y: bottom })];
+    return { left: -from.x, top: -from.y, right: to.x - this.width, bottom: to.y - this.height + FOOTER };
+  }
+
   #measure() {
     [this.width, this.height] = [this.#root.clientWidth, this.#root.clientHeight];
   }
@@ -172,8 +198,10 @@ export class Camera {
       for (const sheet of this.#world.children) {
         sheet.firstElementChild?.setAttribute("transform", `scale(${this.scale})`);
       }
-      this.#root.dataset.legible = String(LEGIBLE_FROM.filter((least) => this.scale >= least).length);
+      this.onZoom();
     }
+    const overflow = this.#overflow();
+    this.#edges.forEach((edge, index) => edge.toggleAttribute("hidden", overflow[EDGES[index][0]] < 2));
     this.onMove();
   }
 

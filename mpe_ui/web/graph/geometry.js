@@ -1,126 +1,211 @@
-// From a scene's states to the place of every square, arrow and label. Nothing here touches the page.
+// From an arrangement to the shape of every circle, square, arrow and label. Nothing here touches the page.
 
-/** @import { ActionShape, ArrowShape, Curve, Label, Point } from "./types.js" */
-/** @import { Scene, SceneState, Shapes, StateShape } from "./types.js" */
-import { badgeAfter, labelAt, placeLabels } from "./labels.js";
-import { boxAround, meet, unionOf } from "./plane.js";
-import { clamp, shortened } from "../shared/svg.js";
+/** @import { Arrangement, PlacedLayer } from "./arrange.js" */
+/** @import { ActionSizes, StateSizes } from "./measure.js" */
+/** @import { ActionShape, ArrowShape, Box, Lettering, Scene, Shapes, StateShape } from "./types.js" */
+import { labelAt } from "./labels.js";
+import { ARROWHEAD, SIDE, acrossOf, alongOf } from "./measure.js";
+import { boxAround, unionOf } from "./plane.js";
+import { clamp } from "../shared/svg.js";
 
-export const LAYER_GAP = 260;
-export const STATE_RADIUS = 19;
-export const ACTION_SIDE = 13;
-const ACTION_GAP = 38;
-export const ACTION_OFFSET = 78;
-export const ARROWHEAD = 9;
-const STUB_LENGTH = 74;
-const STUB_GAP = 21;
-
-/** @param {Scene} scene @param {number} lettering Enlarges the labels alone. @returns {Shapes} */
-export function shapesOf(scene, lettering = 1) {
-  const states = new Map(scene.states.map((state) => [state.name, stateShape(state, lettering)]));
-  const actions = [...states.values()].flatMap((shape) => shape.actions);
-  for (const action of actions) action.arrows = arrowShapes(action, states, scene);
-  const arrows = actions.flatMap((action) => action.arrows);
-  const boxes = placeLabels([...states.values()], actions, arrows, lettering);
-  for (const { curve } of arrows) boxes.push(boxAround(curve[3], 12, 12));
-  return { states, actions, arrows, bounds: unionOf(boxes) };
+/** @param {Scene} scene @param {Arrangement} arrangement @returns {Shapes} */
+export function shapesOf(scene, arrangement) {
+  return new Shaper(scene, arrangement).shapes();
 }
 
-/** @param {SceneState} state @param {number} lettering @returns {StateShape} */
-function stateShape(state, lettering) {
-  const { y, size = 1 } = state;
-  const x = state.layer * LAYER_GAP;
-  const radius = STATE_RADIUS * size;
-  const ends = state.ends ?? state.actions.length === 0;
-  const type = size * lettering;
-  const name = labelAt(
-    { x, y: y - radius - 11 * type },
-    shortened(state.name, lettering > 1.2 ? 13 : 18),
-    15 * type,
-  );
-  /** @type {StateShape} */
-  const shape = { state, x, y, size, radius, ends, entered: false, actions: [], name };
-  const gap = state.gap ?? ACTION_GAP * size;
-  shape.actions = state.actions.map((action, index) => {
-    const at = ends
-      ? { x, y }
-      : { x: x + ACTION_OFFSET, y: y + (index - (state.actions.length - 1) / 2) * gap };
-    const small = Math.min(size, gap / ACTION_GAP);
-    /** @type {Curve} */
-    const stem = [{ x, y }, { x: x + (at.x - x) * 0.6, y }, { x: x + (at.x - x) * 0.45, y: at.y }, at];
-    const above = {
-      x: at.x - 0.9 * Math.min(action.name.length, 12) * small,
-      y: at.y - clamp(0.42 * gap, 16 * small, 23 * small),
-    };
-    const letters = Math.min(12.5 * small * lettering, Math.max(12.5 * small, 0.4 * gap));
-    const label = ends ? undefined : clearOf(name, labelAt(above, shortened(action.name, 12), letters));
-    return { ...at, action, from: shape, size: small, stem, arrows: [], name: label };
-  });
-  const reward = ends && state.actions[0]?.outcomes[0]?.reward;
-  if (reward) shape.reward = badgeAfter({ x: x + radius, y }, reward, type);
-  if (state.tag)
-    shape.tag = labelAt({ x, y }, state.tag, (state.tag.length > 2 ? 11 : 16) * Math.min(type, 1.3 * size));
-  if (state.note) shape.note = labelAt({ x, y: y + radius + 10 * type }, state.note, 13 * type);
-  return shape;
-}
+/** Works in measured lengths, `u` along and `v` across, and hands out points of the drawing. */
+class Shaper {
+  /** @type {Map<string, {shape: StateShape, layer: PlacedLayer, v: number}>} */
+  #placed = new Map();
+  /** @type {Box[]} */
+  #boxes = [];
+  #scene;
+  #form;
+  #unit;
+  #layers;
 
-/** The label, moved to the right if it would touch the fixed one. @param {Label} fixed @param {Label} label */
-function clearOf(fixed, label) {
-  if (!meet(fixed.box, label.box)) return label;
-  return labelAt({ x: label.x + fixed.box.right - label.box.left, y: label.y }, label.text, label.size);
-}
-
-/** @param {ActionShape} from @param {Map<string, StateShape>} states @param {Scene} scene */
-function arrowShapes(from, states, scene) {
-  if (from.from.ends) return [];
-  const { layer, gap = Infinity } = from.from.state;
-  const atEdge = layer === scene.window.lastLayer && layer < scene.layers - 1;
-  /** @type {Map<StateShape | undefined, ArrowShape[]>} */
-  const bundles = new Map();
-  const arrows = from.action.outcomes.map((outcome) => {
-    const found = outcome.to === null ? undefined : states.get(outcome.to);
-    const target = found?.state.layer === layer + 1 ? found : undefined;
-    const loose = atEdge && !found ? "onward" : "dangling";
-    const kind = target ? "inner" : outcome.to === null ? "end" : loose;
-    /** @type {ArrowShape} */
-    const arrow = { outcome, from, target, kind, curve: from.stem };
-    bundles.get(target)?.push(arrow) ?? bundles.set(target, [arrow]);
-    return arrow;
-  });
-  for (const [target, bundle] of bundles) {
-    // Stubs step aside from the arrows that go on.
-    const aside = !target && bundles.size > 1 ? 0.6 * STUB_GAP * from.size : 0;
-    const apart = target ? Math.min(34 * from.size, 160 / bundle.length) : STUB_GAP * from.size;
-    bundle.forEach((arrow, index) => {
-      const offset =
-        (index - (bundle.length - 1) / 2) * (target ? apart : Math.min(apart, gap / bundle.length));
-      arrow.curve = target ? curveTo(from, target, offset) : stubFrom(from, offset + aside);
-    });
-    if (target) target.entered = true;
+  /** @param {Scene} scene @param {Arrangement} arrangement */
+  constructor(scene, { form, unit, layers }) {
+    this.#scene = scene;
+    this.#form = form;
+    this.#unit = unit;
+    this.#layers = layers;
   }
-  return arrows;
-}
 
-/** Arrows fan out from their square, and arrive level, at one arrowhead. Parallel ones bow apart.
- * @param {Point} from @param {StateShape} target @param {number} bow @returns {Curve} */
-function curveTo({ x, y }, target, bow) {
-  const tip = { x: target.x - target.radius - ARROWHEAD * target.size, y: target.y };
-  const [dx, dy] = [tip.x - x, tip.y - y];
-  return [
-    { x, y },
-    { x: x + 0.4 * dx, y: y + 0.25 * dy + bow },
-    { x: x + 0.55 * dx, y: tip.y + 0.7 * bow },
-    tip,
-  ];
-}
+  shapes() {
+    // The last layer comes first, so that each arrow finds its target in place.
+    for (const layer of this.#layers.toReversed()) {
+      layer.sizes.states.forEach((sizes, row) => this.#addState(sizes, layer, row));
+    }
+    const inOrder = this.#scene.states.flatMap(({ name }) => this.#placed.get(name)?.shape ?? []);
+    const actions = inOrder.flatMap((shape) => shape.actions);
+    return {
+      states: new Map(inOrder.map((shape) => [shape.state.name, shape])),
+      actions,
+      arrows: actions.flatMap((action) => action.arrows),
+      bounds: unionOf(this.#boxes),
+      down: Boolean(this.#form.down),
+    };
+  }
 
-/** @param {ActionShape} from @param {number} dy @returns {Curve} */
-function stubFrom({ x, y, size }, dy) {
-  const length = STUB_LENGTH * clamp(size, 0.7, 1);
-  return [
-    { x, y },
-    { x: x + 0.25 * length, y: y + dy },
-    { x: x + 0.4 * length, y: y + dy },
-    { x: x + length, y: y + dy },
-  ];
+  /** @param {number} u @param {number} v */
+  #point(u, v) {
+    const [x, y] = this.#form.down ? [v, u] : [u, v];
+    return { x: x * this.#unit, y: y * this.#unit };
+  }
+
+  /** @param {Lettering} lettering @param {number} u @param {number} v @param {number} size */
+  #label(lettering, u, v, size) {
+    return labelAt(lettering, this.#point(u, v), size * this.#unit);
+  }
+
+  /** A line through the points that is level at each. @param {[u: number, v: number][]} points */
+  #curve(points) {
+    return points.flatMap(([u, v], index) => {
+      if (!index) return [this.#point(u, v)];
+      const [fromU, fromV] = points[index - 1];
+      // A steep line bends sooner, so that it runs at a slant of its own and not in a bundle with others.
+      const handle = (u - fromU) * clamp(0.55 - (0.07 * Math.abs(v - fromV)) / (u - fromU || 1), 0.27, 0.5);
+      return [this.#point(fromU + handle, fromV), this.#point(u - handle, v), this.#point(u, v)];
+    });
+  }
+
+  /** @param {StateSizes} sizes @param {PlacedLayer} layer @param {number} row */
+  #addState({ state, ends, name, note, reward, actions, middle, size }, layer, row) {
+    const form = this.#form;
+    const [u, v] = [layer.at, layer.places[row]];
+    const { nameSize, radius, body, blocks, lead, length } = layer.sizes;
+    const beyond = (/** @type {Lettering} */ text) => body + (acrossOf(form, text) * nameSize) / 2;
+    const rim = u + Math.max(radius, alongOf(form, form.pieces?.group) / 2) + 3;
+    const prize = alongOf(form, reward) * nameSize;
+    /** @type {StateShape} */
+    const shape = {
+      ...this.#point(u, v),
+      state,
+      ends,
+      size: nameSize * this.#unit,
+      radius: radius * this.#unit,
+      squeezed: layer.sizes.squeezed,
+      name: this.#label(name, u, v - beyond(name), nameSize),
+      note: note && this.#label(note, u, v + beyond(note), nameSize),
+      reward: reward && this.#label(reward, rim + prize / 2, v, nameSize),
+      actions: [],
+    };
+    this.#placed.set(state.name, { shape, layer, v });
+    const { before, after } = blocks[row];
+    const spread = (layer.gap * Math.max(actions.length - 1, 0)) / 2;
+    const corners = [
+      this.#point(u - lead, v - before - spread),
+      this.#point(u + length + layer.bend, v + after + spread),
+    ];
+    this.#boxes.push(...corners.map((corner) => boxAround(corner, 0, 0)));
+    if (ends) {
+      // Its action is not drawn, but its die needs a place.
+      const at = this.#point(rim + prize + 2 + (form.pieces?.die ?? 0) / 2, v);
+      const stem = this.#curve([
+        [u, v],
+        [u, v],
+      ]);
+      shape.actions = state.actions.map((action) => ({
+        ...at,
+        action,
+        from: shape,
+        size,
+        side: 0,
+        stem,
+        arrows: [],
+      }));
+      return;
+    }
+    let edge = v - middle * size - spread;
+    for (const action of actions) {
+      shape.actions.push(this.#action(action, shape, layer, v, edge + action.before * size, size));
+      edge += (action.before + action.after) * size + layer.gap;
+    }
+  }
+
+  /** @param {ActionSizes} sizes @param {StateShape} from @param {PlacedLayer} layer @param {number} home
+   * @param {number} v @param {number} size */
+  #action({ action, name, rows, more, spread, lift }, from, layer, home, v, size) {
+    const form = this.#form;
+    const { half, bend, square, fan, chances, rewards, crossing } = layer.sizes;
+    const shifted = layer.at + layer.bend;
+    const [u, side] = [shifted + square, SIDE * size];
+    // A name that is longer than the square lies over the stem, or as a heading over the rows.
+    const overhang = Math.max(alongOf(form, name) * size - side, 0) / 2;
+    /** @type {ActionShape} */
+    const shape = {
+      ...this.#point(u, v),
+      action,
+      from,
+      size: size * this.#unit,
+      side: side * this.#unit,
+      stem: this.#curve([
+        [layer.at, home],
+        [layer.at + half, home],
+        [shifted + bend, v],
+        [u, v],
+      ]),
+      name: this.#label(
+        name,
+        u + (form.headed ? overhang : -overhang),
+        v - (lift + acrossOf(form, name) / 2) * size,
+        size,
+      ),
+      more:
+        more &&
+        this.#label(
+          more,
+          shifted + (fan + chances) / 2,
+          v + ((spread - acrossOf(form, more)) * size) / 2,
+          size,
+        ),
+      arrows: [],
+    };
+    const { layer: depth } = from.state;
+    const aimed = rows.map((row, index) => {
+      const found = row.outcome.to === null ? undefined : this.#placed.get(row.outcome.to);
+      return { ...row, index, found, target: found?.shape.state.layer === depth + 1 ? found : undefined };
+    });
+    // In the order of their targets, the arrows of one action never cross.
+    aimed.sort((a, b) => (a.target?.v ?? 1e9) - (b.target?.v ?? 1e9));
+    const atEdge = depth === this.#scene.window.lastLayer && depth < this.#scene.layers - 1;
+    let edge = v - (spread * size) / 2;
+    for (const { outcome, p, reward, across, index, found, target } of aimed) {
+      const level = edge + (across * size) / 2;
+      edge += across * size;
+      /** @type {[number, number][]} */
+      const points = [
+        [u, v],
+        [u + side / 2, v],
+        [shifted + fan, level],
+        [shifted + (target ? crossing : rewards), level],
+      ];
+      if (target) {
+        const { at, sizes } = target.layer;
+        const head = Math.min(ARROWHEAD * sizes.nameSize, sizes.radius);
+        const tip = at - sizes.radius - head;
+        // On fixed columns, long names may leave no room for the crossing.
+        points.push(
+          [Math.max(at - sizes.lead, Math.min(shifted + crossing + 12, tip)), target.v],
+          [tip, target.v],
+        );
+        target.shape.head = head * this.#unit;
+      }
+      /** @type {ArrowShape["kind"]} */
+      const kind = target ? "inner" : outcome.to === null ? "end" : atEdge && !found ? "onward" : "dangling";
+      if (kind === "onward" || kind === "dangling") points.push([shifted + rewards + 16, level]);
+      shape.arrows[index] = {
+        outcome,
+        from: shape,
+        target: target?.shape,
+        kind,
+        curve: this.#curve(points),
+        p: p && this.#label(p, shifted + (fan + chances) / 2, level, size),
+        reward:
+          reward && this.#label(reward, shifted + chances + (alongOf(form, reward) * size) / 2, level, size),
+      };
+    }
+    return shape;
+  }
 }

@@ -1,13 +1,15 @@
 // The one graph renderer: drawing, policies, rollouts, lessons and exports all show an MDP through it.
 
-/** @import { ActionShape, Address, ArrowShape, Hit, Label, Point } from "./types.js" */
+/** @import { ActionShape, Address, ArrowShape, Extent, Hit, Label, Pieces, Point } from "./types.js" */
 /** @import { Scene, Shapes, StateShape } from "./types.js" */
 /** @import { Marks } from "./marks.js" */
+import { FIXED_UNIT, LAYER_GAP, inFrame, onColumns } from "./arrange.js";
 import { Camera } from "./camera.js";
-import { ACTION_SIDE, LAYER_GAP, shapesOf } from "./geometry.js";
+import { shapesOf } from "./geometry.js";
+import { TYPE_SIZE } from "./labels.js";
 import { drawMarks } from "./marks.js";
-import { pointOn } from "./plane.js";
-import { clamp, html, iconButton, svg } from "../shared/svg.js";
+import { distanceTo, pointOn } from "./plane.js";
+import { html, iconButton, svg } from "../shared/svg.js";
 
 /**
  * @typedef {object} GraphOptions
@@ -15,8 +17,9 @@ import { clamp, html, iconButton, svg } from "../shared/svg.js";
  * @property {(event: PointerEvent) => boolean} [canPan]
  * @property {boolean} [bands] Show the layers as columns with headings.
  * @property {number} [spareLayers] Empty columns after the last.
- * @property {boolean} [stretch] Suit the spacing and the labels to the frame.
- * @property {number} [elbowRoom] Kept in view to the left of the drawing and under it, for what is laid over it.
+ * @property {boolean} [suitFrame] Arrange the drawing to suit its frame, and not on fixed columns. The host
+ *   gets the height that shows all of it as the CSS variable `--needed`.
+ * @property {(down: boolean) => Pieces} [pieces] Leave room for the player's pieces.
  * @property {string} [label] For screen readers.
  */
 
@@ -24,13 +27,23 @@ import { clamp, html, iconButton, svg } from "../shared/svg.js";
 const BAND_LEAD = 0.25 * LAYER_GAP;
 const BAND_HEIGHT = 20000;
 const FARTHEST = 200_000;
-const ARROW_SAMPLES = 40;
-const MOST_STRETCH = 1.6;
-const MOST_LETTERING = 1.45;
+// The smallest type in pixels, and the largest scale.
+const SCREEN = { type: 11, largest: 1.5 };
+const PROJECTOR = { type: 16, largest: 2.2 };
+// Labels of full size stay until the user has zoomed out to this share of the smallest type.
+const LINGERING = 0.55;
 
 export class Graph {
   /** @type {Shapes} */
-  shapes = { states: new Map(), actions: [], arrows: [], bounds: { left: 0, top: 0, right: 1, bottom: 1 } };
+  shapes = {
+    states: new Map(),
+    actions: [],
+    arrows: [],
+    bounds: { left: 0, top: 0, right: 1, bottom: 1 },
+    down: false,
+  };
+  /** The frame that shows the whole drawing with every label, in pixels. @type {Extent} */
+  needs = { width: 0, height: 0 };
   /** @type {Scene | null} */
   scene = null;
   /** @type {Marks} */
@@ -40,6 +53,9 @@ export class Graph {
   #options;
   #bands;
   #pager;
+  /** @type {ActionShape | undefined} */
+  #pointed;
+  #listeners = new AbortController();
 
   /** @param {Element} host @param {GraphOptions} [options] */
   constructor(host, options = {}) {
@@ -61,34 +77,56 @@ export class Graph {
     this.drawing = svg("g", { class: "drawing" }, middle);
     this.overlay = svg("g", {}, sheet());
     this.camera = new Camera(this.root, world, options.canPan ?? (() => true));
-    this.camera.onResize = () => options.stretch && this.scene && this.draw(this.scene);
-    this.tools = html("div", { class: "graph-tools" }, this.root);
+    const redraw = () => this.scene && this.draw(this.scene);
+    if (options.suitFrame) this.camera.onResize = redraw;
+    this.camera.onZoom = () => this.#hideIllegible();
+    document.fonts.addEventListener("loadingdone", redraw, { signal: this.#listeners.signal });
+    for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
+      this.root.addEventListener(type, ({ x, y }) => this.camera.dragging || this.#point(this.hit(x, y)));
+    this.root.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || this.#point());
+    if (options.suitFrame) this.camera.addEdges();
+    this.footer = html("div", { class: "graph-footer" }, this.root);
+    this.#pager = html("div", { class: "graph-pager" }, this.footer);
+    this.tools = html("div", { class: "graph-tools" }, this.footer);
     iconButton(this.tools, "Zoom out", "M6 12h12", () => this.camera.zoomBy(1 / 1.3));
     iconButton(this.tools, "Zoom in", "M6 12h12M12 6v12", () => this.camera.zoomBy(1.3));
     iconButton(this.tools, "Fit to view", "M5 9V5h4M15 5h4v4M19 15v4h-4M9 19H5v-4", () =>
       this.camera.fit(!this.camera.held),
     );
-    this.#pager = html("div", { class: "graph-pager" }, this.root);
   }
 
   destroy() {
+    this.#listeners.abort();
     this.camera.destroy();
     this.root.remove();
+  }
+
+  get #screen() {
+    return this.root.closest(".projector") ? PROJECTOR : SCREEN;
+  }
+
+  /** The scale at which the smallest type can just be read. */
+  get legibleScale() {
+    return this.#screen.type / TYPE_SIZE / (this.#options.suitFrame ? 1 : FIXED_UNIT);
+  }
+
+  get family() {
+    return getComputedStyle(this.root).fontFamily || "sans-serif";
   }
 
   /** @param {Scene} scene */
   draw(scene) {
     const before = this.scene?.window;
     this.scene = scene;
-    this.shapes = shapesOf(scene);
-    if (this.#options.stretch) this.#fillFrame(scene);
+    this.#point();
+    this.shapes = shapesOf(scene, this.#arrangement(scene));
     this.marks = drawMarks(this.shapes, this.drawing);
-    const [{ bounds }, { elbowRoom = 0 }] = [this.shapes, this.#options];
-    this.camera.bounds = { ...bounds, left: bounds.left - elbowRoom, bottom: bounds.bottom + elbowRoom };
+    this.camera.bounds = { ...this.shapes.bounds };
     if (this.#options.bands) this.#drawBands(scene);
     if (JSON.stringify(before) !== JSON.stringify(scene.window)) this.#drawPager(scene);
     const paged = before && (before.layer !== scene.window.layer || before.row !== scene.window.row);
     if (paged || !this.camera.held) this.camera.fit();
+    this.#hideIllegible();
     this.onDraw();
   }
 
@@ -129,7 +167,7 @@ export class Graph {
 
     const squares = actions.filter(({ from }) => !from.ends);
     const body = nearestWithin([...states, ...squares], slack, (shape) =>
-      "radius" in shape ? away(shape) - shape.radius : away(shape) - 0.7 * ACTION_SIDE * shape.size,
+      "radius" in shape ? away(shape) - shape.radius : away(shape) - 0.7 * shape.side,
     );
     if (body) return hitOn(body, point);
     const rewarded = [...states, ...arrows].find((shape) => within(shape.reward));
@@ -138,25 +176,50 @@ export class Graph {
     if (chanced) return { ...hitOn(chanced, point), part: "p" };
     const named = [...states, ...squares].find((shape) => within(shape.name));
     if (named) return { ...hitOn(named, point), part: "name" };
-    const passing = arrows.filter(({ curve }) => curve[0].x <= point.x && point.x <= curve[3].x + slack);
-    const line = nearestWithin(passing, 1.5 * slack, ({ curve }) => {
-      const samples = Array.from({ length: ARROW_SAMPLES }, (_, i) =>
-        pointOn(curve, (i + 1) / ARROW_SAMPLES),
-      );
-      return Math.min(...samples.map(away));
-    });
+    const axis = this.shapes.down ? "y" : "x";
+    const passing = arrows.filter(
+      ({ curve }) => curve[0][axis] <= point[axis] && point[axis] <= curve[curve.length - 1][axis] + slack,
+    );
+    const line = nearestWithin(passing, 1.5 * slack, ({ curve }) => distanceTo(curve, point));
     if (line) return hitOn(line, point);
     return { kind: "layer", layer: Math.floor((point.x + BAND_LEAD) / LAYER_GAP), ...point };
   }
 
-  /** Spread the states over a tall frame, and enlarge labels that would come out small. @param {Scene} scene */
-  #fillFrame(scene) {
-    const { scale, spareHeight } = this.camera.fitting(this.shapes.bounds);
+  /** @param {Scene} scene */
+  #arrangement(scene) {
+    const { camera, family, legibleScale: least } = this;
+    const { suitFrame, pieces } = this.#options;
+    camera.smallestFit = least;
+    const frame = camera.room();
     // A frame that is not on the page has no size yet.
-    if (!(scale > 0)) return;
-    const stretch = clamp(spareHeight, 1, MOST_STRETCH);
-    const lettering = clamp((this.root.closest(".projector") ? 1.3 : 1) / scale, 1, MOST_LETTERING);
-    if (stretch > 1.05 || lettering > 1.05) this.shapes = shapesOf(stretched(scene, stretch), lettering);
+    if (!suitFrame || frame.width <= 0 || frame.height <= 0) return onColumns(scene, family);
+    const arrangement = inFrame(scene, family, frame, { least, largest: this.#screen.largest, pieces });
+    camera.smallestFit = camera.largestFit = arrangement.scale;
+    const { width, height } = arrangement.needs;
+    this.needs = { width: width + camera.width - frame.width, height: height + camera.height - frame.height };
+    this.root.parentElement?.style.setProperty("--needed", `${Math.ceil(this.needs.height) + 1}px`);
+    return arrangement;
+  }
+
+  #hideIllegible() {
+    const least = (this.#screen.type - 0.01) / this.camera.scale;
+    for (const label of this.drawing.querySelectorAll(".label")) {
+      const size = Number(label.getAttribute("data-size"));
+      label.classList.toggle("illegible", size < (size >= TYPE_SIZE ? LINGERING : 1) * least);
+    }
+  }
+
+  /** Light an action with its arrows and their labels. @param {Hit} [hit] */
+  #point(hit) {
+    const shape =
+      hit?.state === undefined ? undefined : this.shapeAt({ state: hit.state, action: hit.action });
+    const action = shape && "arrows" in shape ? shape : undefined;
+    if (action === this.#pointed) return;
+    for (const lit of [this.#pointed, action]) {
+      for (const part of lit ? [lit, ...lit.arrows] : [])
+        this.marks.get(part)?.classList.toggle("pointed", lit === action);
+    }
+    this.#pointed = action;
   }
 
   /** @param {Scene} scene */
@@ -204,17 +267,6 @@ export class Graph {
     }));
     range("rows", row, lastRow, rows, lastRow - row + 1, (to) => ({ layer, row: to }));
   }
-}
-
-/** @param {Scene} scene @param {number} factor @returns {Scene} */
-function stretched(scene, factor) {
-  const states = scene.states.map((state) => ({
-    ...state,
-    y: state.y * factor,
-    gap: state.gap && state.gap * factor,
-    size: Math.min((state.size ?? 1) * factor, 1),
-  }));
-  return { ...scene, states };
 }
 
 /** @template Shape @param {Shape[]} shapes @param {number} reach @param {(shape: Shape) => number} distance */

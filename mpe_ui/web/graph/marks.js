@@ -1,12 +1,13 @@
 // From shapes to SVG elements. graph/graph.css gives them their look.
 
 /** @import { ActionShape, ArrowShape, Label, Shapes, StateShape } from "./types.js" */
-import { ACTION_SIDE, ARROWHEAD } from "./geometry.js";
-import { rewardText } from "./labels.js";
+import { TYPE_SIZE, rewardText } from "./labels.js";
 import { pathOf } from "./plane.js";
 import { svg } from "../shared/svg.js";
 
 /** @typedef {Map<StateShape | ActionShape | ArrowShape, SVGGElement>} Marks */
+
+const MOST_LISTED = 8;
 
 /** Each mark's recipe: all that its look depends on. @type {WeakMap<Element, string>} */
 const recipes = new WeakMap();
@@ -18,39 +19,35 @@ export function drawMarks(shapes, parent) {
   const marks = new Map();
   const unused = new Map([...parent.children].map((element) => [recipes.get(element), element]));
   /** @template {StateShape | ActionShape | ArrowShape} Shape
-   * @param {Shape} shape @param {(shape: Shape) => SVGGElement} make @param {unknown[]} ingredients */
+   * @param {Shape} shape @param {(shape: Shape, down: boolean) => SVGGElement} make @param {unknown[]} ingredients */
   const mark = (shape, make, ingredients) => {
-    const recipe = JSON.stringify(ingredients);
-    const element = /** @type {SVGGElement} */ (unused.get(recipe) ?? make(shape));
+    const recipe = JSON.stringify([shapes.down, ...ingredients]);
+    const element = /** @type {SVGGElement} */ (unused.get(recipe) ?? make(shape, shapes.down));
     unused.delete(recipe);
     recipes.set(element, recipe);
     marks.set(shape, element);
   };
   const look = (/** @type {ActionShape} */ { action, from, size }) =>
     [from.state.name, action.name, action.tone, action.heat, action.colour, action.more, size].join("\n");
-  for (const arrow of paintingOrder(shapes.arrows)) {
-    const { from, outcome, kind, curve, p, reward, target } = arrow;
-    mark(arrow, arrowMark, [look(from), outcome, kind, pathOf(curve), p?.x, p?.y, reward, target?.size]);
+  const spots = (/** @type {(Label | undefined)[]} */ ...labels) =>
+    labels.map((at) => at && [at.x, at.y, at.size]);
+  for (const arrow of shapes.arrows) {
+    const { from, outcome, kind, curve, p, reward } = arrow;
+    mark(arrow, arrowMark, [look(from), outcome, kind, pathOf(curve), spots(p, reward)]);
   }
   for (const action of shapes.actions) {
-    if (!action.from.ends) mark(action, actionMark, [look(action), pathOf(action.stem)]);
+    if (action.from.ends) continue;
+    mark(action, actionMark, [
+      look(action),
+      summary(action),
+      pathOf(action.stem),
+      spots(action.name, action.more),
+    ]);
   }
   for (const shape of shapes.states.values()) {
-    const { state, x, y, size, ends, entered, reward } = shape;
-    mark(shape, stateMark, [
-      state.name,
-      state.tone,
-      state.colour,
-      state.tag,
-      state.note,
-      x,
-      y,
-      size,
-      ends,
-      entered,
-      reward,
-      heatOf(shape),
-    ]);
+    const { state, x, y, radius, ends, head, name, note, reward } = shape;
+    const looks = [state.name, state.tone, state.colour, state.tag, heatOf(shape)];
+    mark(shape, stateMark, [looks, x, y, radius, ends, head, spots(name), note, reward]);
   }
   const wanted = new Set(/** @type {Iterable<Element>} */ (marks.values()));
   for (const element of [...parent.children]) if (!wanted.has(element)) element.remove();
@@ -60,19 +57,6 @@ export function drawMarks(shapes, parent) {
     else parent.insertBefore(element, next);
   }
   return marks;
-}
-
-/** Labelled arrows go last, and after those that cross their labels. @param {ArrowShape[]} arrows */
-function paintingOrder(arrows) {
-  const labelled = (/** @type {ArrowShape} */ arrow) => (arrow.reward ? 2 : arrow.p ? 1 : 0);
-  const met = new Set();
-  /** @param {ArrowShape} arrow @returns {ArrowShape[]} */
-  const afterCrossers = (arrow) => {
-    if (met.has(arrow)) return [];
-    met.add(arrow);
-    return [...(arrow.crossedBy ?? []).flatMap(afterCrossers), arrow];
-  };
-  return arrows.toSorted((a, b) => labelled(a) - labelled(b)).flatMap(afterCrossers);
 }
 
 /** @param {StateShape} shape */
@@ -97,59 +81,72 @@ function markGroup(classes, size, { heat, colour }) {
   return group;
 }
 
-/** @param {Element} parent @param {Label | undefined} label @param {string} kind */
-function labelMark(parent, label, kind) {
+/** @param {Element} parent @param {Omit<Label, "box"> & Partial<Label> | undefined} label @param {string} kind */
+export function labelMark(parent, label, kind) {
   if (!label) return;
-  const { x, y, size, box } = label;
-  const [width, height] = [box.right - box.left, box.bottom - box.top];
-  // The camera hides a grade of labels once it is too small to read.
-  const grade = `label grade-${size >= 10.5 ? 0 : size >= 8 ? 1 : size >= 5 ? 2 : 3}`;
-  const sign = label.text.startsWith("−") ? "loss" : "gain";
-  if (kind === "reward") {
-    svg("rect", { class: `badge ${sign}`, x: box.left, y: box.top, width, height, rx: height / 2 }, parent);
-  } else if (kind === "chance") {
-    svg(
-      "rect",
-      { class: `${grade} backing`, x: box.left, y: box.top, width, height, rx: height / 3 },
-      parent,
-    );
+  const { x, y, size, box, text } = label;
+  // The graph hides labels by this size, while they are too small to read.
+  const sized = { "data-size": size.toFixed(2) };
+  if (box && (kind === "reward" || kind === "chance")) {
+    const [width, height] = [box.right - box.left, box.bottom - box.top];
+    const look =
+      kind === "chance"
+        ? { class: "label backing", ...sized }
+        : { class: `badge ${text[0] === "−" ? "loss" : "gain"}` };
+    svg("rect", { ...look, x: box.left, y: box.top, width, height, rx: height / 2 }, parent);
   }
-  const attributes = { class: `${grade} ${kind}`, x: x.toFixed(1), y: (y + 0.35 * size).toFixed(1) };
-  svg("text", { ...attributes, "font-size": size.toFixed(1) }, parent, label.text);
+  const place = { x: x.toFixed(1), y: (y + 0.35 * size).toFixed(1), "font-size": size.toFixed(2) };
+  svg("text", { class: `label ${kind}`, ...sized, ...place }, parent, text);
 }
 
-/** @param {StateShape} shape */
-function stateMark(shape) {
-  const { state, x, y, radius, size } = shape;
-  const heat = heatOf(shape);
+/** @param {StateShape} shape @param {boolean} down */
+function stateMark(shape, down) {
+  const { state, x, y, radius, size, head } = shape;
   const group = markGroup(
     ["state", shape.ends && "ends", state.colour && "filled", state.tone].filter(Boolean).join(" "),
     size,
-    state.colour ? state : { heat },
+    state.colour ? state : { heat: heatOf(shape) },
   );
   svg("title", {}, group, shape.ends ? `${state.name} (the episode ends here)` : state.name);
-  if (shape.entered) {
-    const head = ARROWHEAD * size;
-    svg("path", { class: "head", d: `M${x - radius - 1} ${y}l${-head} ${-head / 2}v${head}z` }, group);
+  if (head) {
+    const d = down
+      ? `M${x} ${y - radius}l${-head / 2} ${-head}h${head}z`
+      : `M${x - radius} ${y}l${-head} ${-head / 2}v${head}z`;
+    svg("path", { class: "head", d }, group);
   }
   svg("circle", { class: "body", cx: x, cy: y, r: radius }, group);
   if (shape.ends) svg("circle", { class: "ring", cx: x, cy: y, r: radius * 0.78 }, group);
   labelMark(group, shape.name, "name");
-  labelMark(group, shape.tag, "tag");
+  const tagSize = Math.min(state.tag && state.tag.length > 2 ? TYPE_SIZE : 15, radius);
+  labelMark(group, state.tag ? { x, y, text: state.tag, size: tagSize } : undefined, "tag");
   labelMark(group, shape.note, "note");
   labelMark(group, shape.reward, "reward");
   return group;
 }
 
+/** An action's row of the transition table, which a squeezed layer does not show. @param {ActionShape} shape */
+function summary({ action: { name, outcomes, more = 0 }, from }) {
+  const lines = outcomes.slice(0, MOST_LISTED).map(told);
+  const unlisted = outcomes.length - lines.length + more;
+  return [
+    `${from.state.name}: ${name}`,
+    ...lines,
+    ...(unlisted ? [`and ${unlisted.toLocaleString("en")} more`] : []),
+  ].join("\n");
+}
+
+/** @param {ArrowShape["outcome"]} outcome */
+function told({ to, p, reward }) {
+  const pay = reward ? `, reward ${rewardText(reward)}` : "";
+  return `${to === null ? "the episode ends" : `to ${to}`} with probability ${p}${pay}`;
+}
+
 /** @param {ActionShape} shape */
 function actionMark(shape) {
   const { action, x, y, size } = shape;
-  const side = ACTION_SIDE * Math.max(size, 0.05);
+  const side = Math.max(shape.side, Math.min(2.5 * shape.side, 5));
   const group = markGroup(`action ${action.tone ?? ""}`, size, action);
-  const outside = action.more
-    ? ` (${action.more.toLocaleString("en")} more outcomes outside this window)`
-    : "";
-  svg("title", {}, group, `${shape.from.state.name}: ${action.name}${outside}`);
+  svg("title", {}, group, summary(shape));
   svg("path", { class: "line", d: pathOf(shape.stem) }, group);
   svg(
     "rect",
@@ -157,23 +154,24 @@ function actionMark(shape) {
     group,
   );
   labelMark(group, shape.name, "name");
+  labelMark(group, shape.more, "beyond");
   return group;
 }
 
-/** @param {ArrowShape} shape */
-function arrowMark(shape) {
+/** @param {ArrowShape} shape @param {boolean} down */
+function arrowMark(shape, down) {
   const { outcome, from, curve, kind } = shape;
   const inherited = (from.action.tone ?? "").split(" ").filter((tone) => ["chosen", "faded"].includes(tone));
-  const classes = ["arrow", kind, ...inherited, outcome.tone ?? ""].join(" ");
-  const group = markGroup(classes, Math.min(from.size, shape.target?.size ?? 1), from.action);
-  const reward = outcome.reward ? `, reward ${rewardText(outcome.reward)}` : "";
-  const where = outcome.to === null ? "the episode ends" : `to ${outcome.to}`;
-  svg("title", {}, group, `${from.action.name}: ${where} with probability ${outcome.p}${reward}`);
-  const half = 6 * from.size;
-  const bar = kind === "end" ? `m0 ${-half}v${2 * half}` : "";
-  svg("path", { class: "line", d: pathOf(curve) + bar }, group);
-  if (kind === "dangling")
-    svg("circle", { class: "loose", cx: curve[3].x, cy: curve[3].y, r: half * 0.7 }, group);
+  const group = markGroup(
+    ["arrow", kind, ...inherited, outcome.tone ?? ""].join(" "),
+    from.size,
+    from.action,
+  );
+  svg("title", {}, group, `${from.action.name}: ${told(outcome)}`);
+  const [half, tip] = [5 * from.size, curve[curve.length - 1]];
+  const bar = down ? `m${-half} 0h${2 * half}` : `m0 ${-half}v${2 * half}`;
+  svg("path", { class: "line", d: pathOf(curve) + (kind === "end" ? bar : "") }, group);
+  if (kind === "dangling") svg("circle", { class: "loose", cx: tip.x, cy: tip.y, r: half * 0.7 }, group);
   labelMark(group, shape.p, "chance");
   labelMark(group, shape.reward, "reward");
   return group;

@@ -20,8 +20,6 @@
  * @property {number} layer
  * @property {number} y
  * @property {SceneAction[]} actions
- * @property {number} [size] Of its marks; below 1 in a crowded layer.
- * @property {number} [gap] Between its actions.
  * @property {boolean} [ends] Drawn as an end of the episode, without its action.
  * @property {string} [tone] Extra CSS classes.
  * @property {string} [colour] Its fill, behind its tag.
@@ -48,21 +46,27 @@
 /**
  * @typedef {{x: number, y: number}} Point
  * @typedef {{left: number, top: number, right: number, bottom: number}} Box
- * @typedef {[Point, Point, Point, Point]} Curve A cubic Bézier curve.
+ * @typedef {{width: number, height: number}} Extent
+ * @typedef {Point[]} Curve Cubic Bézier curves, end to end: a point, and three more for each curve.
+ * @typedef {Extent & {text: string, size: number}} Lettering A label that has no place yet.
  * @typedef {Point & {text: string, size: number, box: Box}} Label Centred on its point.
+ * @typedef {{group: Extent, set: Extent, die: number}} Pieces The room that the player's pieces need: tokens
+ *   on a state, an active set with its die on a stem, and a die alone.
+ * @typedef {{family: string, down?: boolean, headed?: boolean, pieces?: Pieces}} Form The font, whether the
+ *   layers run down the page, and whether actions' names head their rows, which makes a layer shorter.
  * @typedef {{state: string, action?: string, index?: number}} Address Of a state, an action or an outcome.
  * @typedef {Point & Partial<Address> & {kind: "state" | "action" | "outcome" | "layer", layer: number,
  *   part?: "name" | "p" | "reward"}} Hit
  *
- * @typedef {Point & {state: SceneState, size: number, radius: number, ends: boolean, entered: boolean,
- *   actions: ActionShape[], name: Label, reward?: Label, tag?: Label, note?: Label}} StateShape
- * @typedef {Point & {action: SceneAction, from: StateShape, size: number, stem: Curve,
- *   arrows: ArrowShape[], name?: Label}} ActionShape
+ * @typedef {Point & {state: SceneState, size: number, radius: number, ends: boolean, squeezed: boolean,
+ *   head?: number, actions: ActionShape[], name: Label, reward?: Label, note?: Label}} StateShape
+ *   `head` is the length of the arrowhead, if an arrow comes in.
+ * @typedef {Point & {action: SceneAction, from: StateShape, size: number, side: number, stem: Curve,
+ *   arrows: ArrowShape[], name?: Label, more?: Label}} ActionShape
  * @typedef {{outcome: SceneOutcome, from: ActionShape, target?: StateShape, curve: Curve,
- *   kind: "inner" | "end" | "onward" | "dangling", p?: Label, reward?: Label,
- *   crossedBy?: ArrowShape[]}} ArrowShape
+ *   kind: "inner" | "end" | "onward" | "dangling", p?: Label, reward?: Label}} ArrowShape
  * @typedef {{states: Map<string, StateShape>, actions: ActionShape[], arrows: ArrowShape[],
- *   bounds: Box}} Shapes
+ *   bounds: Box, down: boolean}} Shapes
  */
 
 export {};

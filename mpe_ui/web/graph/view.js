@@ -2,44 +2,52 @@
 
 /** @import { Mount } from "../shared/component_types.js" */
 /** @import { Scene } from "./types.js" */
-import { onRemoval } from "../shared/component_end.js";
+import { mounted } from "../shared/component.js";
 import { Graph } from "./graph.js";
 import { addSaveButton } from "./export.js";
 import { html } from "../shared/svg.js";
 
-/** @typedef {{scene: Scene, colour: string | null, height: string, label: string, title: string,
- *   focus: string | null, projector: boolean}} Still */
+/** @typedef {{scene: Scene, height: string, label: string, title: string, colour?: string | null,
+ *   focus?: string | null, projector?: boolean}} Still */
 
-/** @type {WeakMap<Node, {host: HTMLElement, graph: Graph, data?: Still}>} */
-const stills = new WeakMap();
+class StillGraph {
+  #title = "";
+  #host;
+  #graph;
+
+  /** @param {Node} parent @param {string} label @param {Mount<Still>["setStateValue"]} [setStateValue] */
+  constructor(parent, label, setStateValue) {
+    this.#host = parent.appendChild(html("div"));
+    const onWindow = setStateValue && ((/** @type {unknown} */ window) => setStateValue("window", window));
+    this.#graph = new Graph(this.#host, { label, suitFrame: true, onWindow });
+    addSaveButton(this.#graph, () => this.#title);
+  }
+
+  /** @param {Still} data */
+  show({ scene, height, title, colour, focus, projector }) {
+    const [host, graph] = [this.#host, this.#graph];
+    if (title !== this.#title) graph.camera.held = false;
+    this.#title = title;
+    host.className = projector ? "still projector" : "still";
+    host.style.height = height;
+    host.style.setProperty("--tint", colour ?? null);
+    graph.onDraw = () => {
+      const point = graph.locate({ state: focus ?? scene.states[0]?.name });
+      if (point && !graph.camera.held) graph.camera.follow(point);
+    };
+    graph.draw(scene);
+    return this;
+  }
+
+  destroy() {
+    this.#graph.destroy();
+    this.#host.remove();
+  }
+}
 
 /** @param {Pick<Mount<Still>, "parentElement" | "data"> & Partial<Mount<Still>>} mount */
 export default function show({ parentElement, data, setStateValue }) {
-  let still = stills.get(parentElement);
-  if (!still) {
-    const host = html("div");
-    parentElement.append(host);
-    const graph = new Graph(host, {
-      label: data.label,
-      stretch: true,
-      onWindow: setStateValue && ((window) => setStateValue("window", window)),
-    });
-    addSaveButton(graph, () => stills.get(parentElement)?.data?.title ?? "");
-    stills.set(parentElement, (still = { host, graph }));
-  }
-  const { host, graph } = still;
-  if (still.data?.title !== data.title) graph.camera.held = false;
-  still.data = data;
-  host.className = data.projector ? "projector" : "";
-  host.style.height = data.height;
-  host.style.setProperty("--tint", data.colour ?? null);
-  graph.camera.largestFit = data.projector ? 2 : 1.3;
-  graph.draw(data.scene);
-  const focus = data.focus ? graph.locate({ state: data.focus }) : null;
-  if (focus && !graph.camera.held) graph.camera.follow(focus);
-  return onRemoval(parentElement, () => {
-    stills.delete(parentElement);
-    graph.destroy();
-    host.remove();
-  });
+  return mounted(parentElement, (/** @type {StillGraph | undefined} */ known) =>
+    (known ?? new StillGraph(parentElement, data.label, setStateValue)).show(data),
+  );
 }

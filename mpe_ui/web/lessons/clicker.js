@@ -1,9 +1,9 @@
 // A clicker's keys, for a lecture. Python knows what each position on the route shows.
 
 /** @import { Mount } from "../shared/component_types.js" */
-import { onRemoval } from "../shared/component_end.js";
+import { mounted } from "../shared/component.js";
 import { clamp } from "../shared/svg.js";
-import { meantForControl } from "../player/controls.js";
+import { meantForControl, takeKey } from "../shared/keys.js";
 
 /** @type {Record<string, number | undefined>} */
 const STEPS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
@@ -11,8 +11,6 @@ const STEPS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
 /** @typedef {{session: string, count: number, position: number, last: number}} Route `count` presses have been answered. */
 
 let presses = { session: "", count: 0, position: 0 };
-/** @type {WeakMap<Node, AbortController>} */
-const listening = new WeakMap();
 
 /** A player keeps the keys until its round has been stepped through. @param {number} step */
 function playerGoesOn(step) {
@@ -26,21 +24,20 @@ export default function listen({ parentElement, data, setStateValue }) {
   const { session, count, position, last } = data;
   // While presses are on their way, the page shows an older position.
   if (session !== presses.session || count >= presses.count) presses = { session, count, position };
-  listening.get(parentElement)?.abort();
-  const listener = new AbortController();
-  listening.set(parentElement, listener);
   const press = (/** @type {KeyboardEvent} */ event) => {
     const step = STEPS[event.key];
     if (!step || meantForControl(event) || playerGoesOn(step)) return;
-    // A slider in focus would jump at PageDown too.
-    event.stopPropagation();
-    event.preventDefault();
+    takeKey(event);
     presses = { session, count: presses.count + 1, position: clamp(presses.position + step, 0, last) };
     setStateValue("presses", presses);
   };
-  addEventListener("keydown", press, { capture: true, signal: listener.signal });
-  return onRemoval(parentElement, () => {
-    listener.abort();
+  const destroy = () => {
+    removeEventListener("keydown", press, true);
     presses.session = "";
+  };
+  return mounted(parentElement, (/** @type {{press: typeof press, destroy: typeof destroy} | undefined} */ known) => {
+    if (known) removeEventListener("keydown", known.press, true);
+    addEventListener("keydown", press, true);
+    return { press, destroy };
   });
 }

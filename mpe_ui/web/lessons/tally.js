@@ -1,7 +1,7 @@
 // Experiments arrive one by one: the latest one's intervals above, and a cell for each so far below.
 
 /** @import { Mount } from "../shared/component_types.js" */
-import { onRemoval } from "../shared/component_end.js";
+import { mounted } from "../shared/component.js";
 import { html } from "../shared/svg.js";
 
 /** @typedef {{ends: [number, number][][], missed: number[][]}} Runs By run: each interval, and those that missed. */
@@ -88,19 +88,12 @@ class Tally {
   }
 }
 
-/** @type {WeakMap<Node, {tally: Tally, madeFor: string}>} */
-const tallies = new WeakMap();
-
 /** @param {Mount<Runs>} mount */
 export default function show({ parentElement, data }) {
   const madeFor = JSON.stringify(data.ends[0]);
-  const known = tallies.get(parentElement);
-  if (known?.madeFor !== madeFor) {
-    known?.tally.destroy();
-    tallies.set(parentElement, { tally: new Tally(parentElement, data), madeFor });
-  }
-  return onRemoval(parentElement, () => {
-    tallies.get(parentElement)?.tally.destroy();
-    tallies.delete(parentElement);
+  return mounted(parentElement, (/** @type {Tally & {madeFor: string} | undefined} */ known) => {
+    if (known?.madeFor === madeFor) return known;
+    known?.destroy();
+    return Object.assign(new Tally(parentElement, data), { madeFor });
   });
 }

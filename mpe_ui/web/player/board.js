@@ -1,36 +1,40 @@
 // The board: the coupled lane, and the lane of separate rollouts when that is shown.
 
-/** @import { Ask, Beat, Move, PlayerData, Show } from "./types.js" */
+/** @import { Ask, Beat, Move, PlayerData, Show, Tracing } from "./types.js" */
 import { addSaveButton } from "../graph/export.js";
-import { LAYER_GAP } from "../graph/geometry.js";
-import { counted, html } from "../shared/svg.js";
+import { counted, html, shortened } from "../shared/svg.js";
 import { Lane } from "./lane.js";
 import { costOf, drawnBy, headcount } from "./rounds.js";
+
+const MOST_CROSSES = 30;
 
 export class Board {
   /** What each lane on show plays. @type {Move[][][]} */
   rounds = [];
   #root;
-  #reel;
+  #data;
   #lanes;
   #compact;
   #ask;
   #resizes = new ResizeObserver(() => this.#arrange());
   /** The first layer of the window on show, or of the one that is on its way. */
   #firstLayer;
+  #arrangedFor = "";
+  /** @type {number | null} */
+  #picked = null;
 
   /** @param {Element} parent @param {Show} show
    * @param {(policy: number | null) => void} onPoint @param {Ask} [ask] */
-  constructor(parent, { reel, form }, onPoint, ask) {
+  constructor(parent, { data, form }, onPoint, ask) {
     this.#root = html("div", { class: "board" }, parent);
-    this.#reel = reel;
+    this.#data = data;
     this.#compact = form === "compact";
     this.#ask = ask;
-    this.#firstLayer = reel.scene.window.layer;
+    this.#firstLayer = data.scene.window.layer;
     const onWindow = ask && ((/** @type {unknown} */ window) => ask("window", window));
     this.#lanes = ["Coupled rollouts", "Separate rollouts"].map((label) => {
-      const lane = new Lane(this.#root, reel, { label, onWindow });
-      if (form === "full") addSaveButton(lane.graph, () => reel.title);
+      const lane = new Lane(this.#root, data, { label, onWindow });
+      if (form === "full") addSaveButton(lane.graph, () => data.title);
       lane.root.addEventListener("pointermove", ({ x, y }) => onPoint(lane.policyAt(x, y)));
       lane.root.addEventListener("pointerleave", () => onPoint(null));
       return lane;
@@ -45,14 +49,14 @@ export class Board {
     for (const lane of this.#lanes) lane.graph.destroy();
   }
 
-  /** @param {PlayerData} reel @param {Move[][][]} rounds @param {Beat[]} beats */
-  load(reel, rounds, beats) {
-    if (reel !== this.#reel) this.#firstLayer = reel.scene.window.layer;
-    [this.#reel, this.rounds] = [reel, rounds];
+  /** @param {PlayerData} data @param {Move[][][]} rounds @param {Beat[]} beats */
+  load(data, rounds, beats) {
+    if (data !== this.#data) this.#firstLayer = data.scene.window.layer;
+    [this.#data, this.rounds] = [data, rounds];
     this.#lanes[1].root.hidden = rounds.length === 1;
     this.#root.classList.toggle("paired", rounds.length > 1);
+    rounds.forEach((round, index) => this.#lanes[index].load(data, round, beats));
     this.#arrange();
-    rounds.forEach((round, index) => this.#lanes[index].load(reel, round, beats));
   }
 
   /** @param {number} beat @param {number} progress */
@@ -62,39 +66,68 @@ export class Board {
 
   /** @param {Beat} beat */
   caption(beat) {
-    const [coupled, separate] = this.rounds.map((round) => drawnBy(round, beat).flat());
-    const draws = counted(costOf(coupled), "draw");
-    const alone =
-      this.#compact && coupled.length ? `${draws} this round, in place of ${headcount(coupled)}` : "";
-    this.coupled.heading.textContent = separate ? `Coupled: ${draws}` : alone;
-    if (separate) this.#lanes[1].heading.textContent = `Separate: ${counted(costOf(separate), "draw")}`;
+    this.rounds.forEach((round, index) => {
+      const drawn = drawnBy(round, beat);
+      const parts = [this.#cost(drawn.flat(), index), this.#misses(round, beat), this.#ending(drawn, beat)];
+      this.#lanes[index].heading.textContent = parts.filter(Boolean).join(" · ");
+    });
   }
 
-  /** @param {number | null} policy */
-  trace(policy) {
-    for (const lane of this.#lanes) lane.trace(policy);
+  /** @param {Tracing} tracing */
+  trace(tracing) {
+    this.#picked = tracing.picked;
+    for (const lane of this.#lanes) lane.trace(tracing);
+  }
+
+  /** @param {Move[]} moves @param {number} lane */
+  #cost(moves, lane) {
+    const samples = counted(costOf(moves), "sample");
+    if (this.rounds.length > 1) return `${lane ? "Separate" : "Coupled"}: ${samples}`;
+    return this.#compact && moves.length ? `${samples} this round, in place of ${headcount(moves)}` : "";
+  }
+
+  /** A cross for each episode that missed the state of the costliest sample. @param {Move[][]} round @param {Beat} beat */
+  #misses(round, { kind, layer }) {
+    if (this.#data.unit !== "episode" || (kind !== "draw" && kind !== "finish")) return "";
+    const { state, cost, cut } = round[layer].reduce((a, b) => (b.cost > a.cost ? b : a));
+    const misses = cost - Number(!cut);
+    const marks =
+      "✕".repeat(Math.min(Math.max(misses, 0), MOST_CROSSES)) + (misses > MOST_CROSSES ? "…" : "");
+    return marks && `Episodes sent to ${shortened(state, 18)}: ${marks}${cut ? "" : "✓"}`;
+  }
+
+  /** Where the traced policy has stopped, while others go on. @param {Move[][]} drawn @param {Beat} beat */
+  #ending(drawn, { kind, layer }) {
+    const picked = this.#picked ?? -1;
+    const last = drawn.findIndex((moves) =>
+      moves.some(({ to, members }) => to === null && members.includes(picked)),
+    );
+    const early = last >= 0 && (last < layer || (kind === "done" && last < drawn.length - 1));
+    return early ? `${shortened(this.#data.policies[picked].name, 18)} ended in layer ${last + 1}` : "";
   }
 
   /** Ask for another part of a large scenario, if this layer's moves would leave it. @param {number} layer */
   keepInWindow(layer) {
-    const { window } = this.#reel.scene;
+    const { window } = this.#data.scene;
     const last = this.#firstLayer + window.lastLayer - window.layer;
-    if (layer >= this.#firstLayer && (layer < last || last >= this.#reel.horizon - 1)) return;
+    if (layer >= this.#firstLayer && (layer < last || last >= this.#data.horizon - 1)) return;
     this.#firstLayer = Math.max(layer - 1, 0);
     this.#ask?.("window", { layer: this.#firstLayer, row: window.row });
   }
 
-  /** Two graphs go side by side or one above the other, whichever shows them larger. */
+  /** Two graphs go side by side or one above the other, whichever shows more of them. */
   #arrange() {
-    if (this.rounds.length < 2) return;
-    const { states, window } = this.#reel.scene;
-    const reach = Math.max(
-      ...states.map(({ y, actions, gap = 0 }) => Math.abs(y) + (actions.length * gap) / 2),
-    );
+    if (this.rounds.length < 2 || !this.#root.clientWidth) return;
     const { clientWidth, clientHeight } = this.#root;
-    const across = Math.max(clientWidth / ((window.lastLayer - window.layer + 0.6) * LAYER_GAP), 0.7);
-    const down = clientHeight / (2 * reach + 110);
-    const [abreast, stacked] = [Math.min(Math.max(across / 2, 0.62), down), Math.min(across, down / 2)];
-    this.#root.classList.toggle("abreast", clientWidth > 600 && abreast > 1.15 * stacked);
+    const { width, height } = this.coupled.graph.needs;
+    // The view follows the tokens through the layers, so width is missed less than height.
+    const seen = (/** @type {number} */ columns, /** @type {number} */ rows) =>
+      Math.min(clientWidth / columns / width, 1) *
+      Math.min(clientHeight / rows / (height || Infinity), 1) ** 3;
+    const abreast = clientWidth > 600 && (!height || seen(2, 1) > seen(1, 2));
+    const key = `${clientWidth} ${clientHeight}`;
+    // What a graph needs depends a little on its frame, so each size of the board is decided once.
+    if (key !== this.#arrangedFor) this.#root.classList.toggle("abreast", abreast);
+    this.#arrangedFor = key;
   }
 }

@@ -9,7 +9,7 @@ const LINES = [
   [0, "for each layer h:", []],
   [1, "each policy, in its state s, picks its action a and joins the active set of (s, a)", ["act"]],
   [1, "for each active set that is not empty:", []],
-  [2, "draw a reward and a next state, once", ["draw", "finish"]],
+  [2, "sample a reward and a next state, once", ["draw", "finish"]],
   [2, "every member takes that reward and moves to that state", ["move", "finish"]],
   [0, "return each policy's path", ["done"]],
 ];

@@ -1,17 +1,12 @@
 // The transport bar and the keys. They know nothing of rollouts: they call the player.
 
 /** @import { Player } from "./player.js" */
-import { html, iconButton, numeral } from "../shared/svg.js";
+import { meantForControl, takeKey } from "../shared/keys.js";
+import { html, iconButton, inFull } from "../shared/svg.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
 const PLAY_ICON = "M8 5.5v13l11-6.5z";
 const PAUSE_ICON = "M7.5 6h2v12h-2zM14.5 6h2v12h-2z";
-// These keep their own keys, but a clicker's PageUp and PageDown must work after a slider was used.
-const TYPED_IN =
-  "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, [contenteditable], [role=dialog]";
-const ARROWED =
-  "input[type=range], input[type=radio], [role=slider], [role=radio], [role=tab], [role=menuitem]";
-const PRESSED = "button, a, summary, input";
 
 export class Controls {
   #player;
@@ -33,7 +28,7 @@ export class Controls {
     iconButton(buttons, "Step forward (→)", "M9.5 6l6 6-6 6", () => player.step(1));
     iconButton(buttons, "Next round (N)", "M6 6l6 6-6 6M17 6v12", () => player.skip(1));
     this.#step = this.#slider("Step", "step", (beat) => player.scrub(beat));
-    this.#round = this.#slider("Round", "round", (stop) => player.seek(stop));
+    this.#round = this.#slider("Round", "round", (index) => player.seek(index));
     this.#roundText = html("output", { "aria-live": "off" }, this.#round.parentElement);
     const speed = (this.#speed = html("select", { "aria-label": "Speed", title: "Speed" }, this.root));
     for (const factor of SPEEDS) html("option", { value: factor }, speed, `${factor}×`);
@@ -52,16 +47,16 @@ export class Controls {
   }
 
   refresh() {
-    const { playing, beats, beat, stop, reel } = this.#player;
+    const { playing, beats, beat, index, data } = this.#player;
     this.#play.title = this.#play.ariaLabel = playing ? "Pause" : "Play";
     this.#play.querySelector("path")?.setAttribute("d", playing ? PAUSE_ICON : PLAY_ICON);
     if (!this.#step || !this.#round || !this.#roundText || !this.#speed) return;
     if (this.#speed.value !== `${this.#player.speed}`) this.#speed.value = `${this.#player.speed}`;
     Object.assign(this.#step, { max: beats.length - 1, value: beat });
-    Object.assign(this.#round, { max: reel.stops.length - 1, value: stop });
+    Object.assign(this.#round, { max: data.kept.length - 1, value: index });
     for (const slider of [this.#step, this.#round])
       slider.style.setProperty("--filled", `${(100 * slider.valueAsNumber) / (Number(slider.max) || 1)}%`);
-    this.#roundText.value = this.#round.ariaValueText = numeral(reel.stops[stop].number);
+    this.#roundText.value = this.#round.ariaValueText = inFull(data.kept[index].number);
   }
 }
 
@@ -78,41 +73,32 @@ export function addSwitch(parent, player) {
   return box;
 }
 
-/** The rare rounds and draws are the instructive ones, so buttons go straight to them.
+/** The rare rounds and samples are the instructive ones, so buttons go straight to them.
  * @param {Element} parent @param {Player} player */
 export function addFinders(parent, player) {
-  const { stops, ways, unit } = player.reel;
+  const { kept, outcomes, unit } = player.data;
   const button = (/** @type {string} */ text, /** @type {() => void} */ find) => {
     const made = html("button", { type: "button", class: "find" }, parent, text);
     made.addEventListener("click", find);
     return made;
   };
-  if (unit === "draw") {
-    const costs = stops.map(({ coupled }) => coupled.flat().length);
+  if (unit === "sample") {
+    const costs = kept.map(({ coupled }) => coupled.flat().length);
     button("Costliest round", () => player.seek(costs.indexOf(Math.max(...costs))));
     return;
   }
-  const draws = stops.flatMap(({ coupled }, stop) =>
+  const draws = kept.flatMap(({ coupled }, index) =>
     coupled.flatMap((moves, layer) =>
-      moves.map(([way, , cost]) => ({ stop, layer, cost, cut: ways[way].cut })),
+      moves.map(([outcome, , cost]) => ({ index, layer, cost, cut: outcomes[outcome].cut })),
     ),
   );
   const costliest = draws.reduce((a, b) => (b.cost > a.cost ? b : a));
   const cuts = draws.filter(({ cut }) => cut);
-  button("Costliest draw", () => player.visit(costliest.stop, costliest.layer));
+  button("Costliest sample", () => player.visit(costliest.index, costliest.layer));
   button(cuts.length ? "Next path cut short" : "No path on show is cut short", () => {
-    const { stop, layer } = cuts.find((cut) => cut.stop > player.stop) ?? cuts[0];
-    player.visit(stop, layer);
+    const { index, layer } = cuts.find((cut) => cut.index > player.index) ?? cuts[0];
+    player.visit(index, layer);
   }).disabled = !cuts.length;
-}
-
-/** Whether a key belongs to the browser, or to the control that has the focus. @param {KeyboardEvent} event */
-export function meantForControl(event) {
-  const [target] = event.composedPath();
-  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return true;
-  if (event.key.startsWith("Page") && target.matches("select, [type=number]")) return false;
-  const ownKeys = event.key === " " ? PRESSED : /^(Arrow|Home|End)/.test(event.key) ? ARROWED : TYPED_IN;
-  return Boolean(target.closest(`${TYPED_IN}, ${ownKeys}`));
 }
 
 /** @param {KeyboardEvent} event @param {Player} player */
@@ -128,10 +114,10 @@ export function obeyKey(event, player) {
     n: () => player.skip(1),
     p: () => player.skip(-1),
     Home: () => player.restart(),
-    End: () => player.seek(player.reel.stops.length - 1),
+    End: () => player.seek(player.data.kept.length - 1),
   };
   const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   if (!action) return;
-  event.preventDefault();
+  takeKey(event);
   action();
 }

@@ -1,7 +1,8 @@
 // The cost counters: this round by layer, and the running mean beside what theory expects.
 
-/** @import { Move, PlayerData } from "./types.js" */
-import { counted, html, numeral, svg } from "../shared/svg.js";
+/** @import { Move, PlayerData, Statistics } from "./types.js" */
+import { total } from "../graph/plane.js";
+import { counted, html, inFull, numeral, svg } from "../shared/svg.js";
 import { costOf, headcount } from "./rounds.js";
 
 export const CHART_WIDTH = 300;
@@ -30,27 +31,27 @@ export class RoundCounter {
     this.#panel = panel(parent, "round-cost", 58);
   }
 
-  /** @param {PlayerData} reel @param {Move[][]} drawn The layers drawn so far. @param {Move[][]} [separate] */
-  show(reel, drawn, separate) {
+  /** @param {PlayerData} data @param {Move[][]} drawn The layers drawn so far. @param {Move[][]} [separate] */
+  show(data, drawn, separate) {
     const { heading, chart } = this.#panel;
     const costs = drawn.map(costOf);
-    const draws = reel.unit === "draw";
+    const draws = data.unit === "sample";
     const unshared = draws ? (separate ?? drawn).map(headcount) : [];
-    const sum = (/** @type {number[]} */ counts) => numeral(counts.reduce((a, b) => a + b, 0));
+    const sum = (/** @type {number[]} */ counts) => inFull(total(counts));
     const aside =
       draws && costs.length ? `${separate ? "separately" : "without sharing"} ${sum(unshared)}` : "";
-    headline(heading, `${draws ? "Draws" : "Episodes"} this round`, sum(costs), aside);
+    headline(heading, `${draws ? "Samples" : "Episodes"} this round`, sum(costs), aside);
     chart.setAttribute("aria-label", `By layer: ${costs.join(", ") || "none yet"}`);
     chart.replaceChildren();
     const [left, floor] = [36, 43];
-    const pitch = (CHART_WIDTH - left) / reel.horizon;
+    const pitch = (CHART_WIDTH - left) / data.horizon;
     const width = Math.min(pitch * 0.78, 44);
-    const unit = 30 / Math.max(reel.policies.length, ...costs);
+    const unit = 30 / Math.max(data.policies.length, ...costs);
     const labelEvery =
-      [1, 2, 5, 10, 20, 50, 100].find((every) => every * pitch >= 10 + 6 * `${reel.horizon}`.length) ?? 1;
+      [1, 2, 5, 10, 20, 50, 100].find((every) => every * pitch >= 10 + 6 * `${data.horizon}`.length) ?? 1;
     svg("text", { x: 0, y: 56, class: "start" }, chart, "layer");
     svg("path", { class: "axis", d: `M${left} ${floor + 0.5}H${CHART_WIDTH}` }, chart);
-    for (let layer = 0; layer < reel.horizon; layer++) {
+    for (let layer = 0; layer < data.horizon; layer++) {
       const x = left + (layer + 0.5) * pitch;
       if ((layer + 1) % labelEvery === 0) svg("text", { x, y: 56 }, chart, `${layer + 1}`);
       for (const [count, kind] of /** @type {const} */ ([
@@ -70,7 +71,7 @@ export class RoundCounter {
           "text",
           { class: "figure", x, y: floor - costs[layer] * unit - 3.5 },
           chart,
-          numeral(costs[layer]),
+          inFull(costs[layer]),
         );
       }
     }
@@ -85,15 +86,15 @@ export class MeanCounter {
     this.#panel = panel(parent, "mean-cost", 92);
   }
 
-  /** @param {PlayerData} reel @param {number} last The last stop that counts, or −1. */
-  show(reel, last) {
+  /** @param {PlayerData} data @param {Statistics} [now] Missing before the first round. */
+  show(data, now) {
     const { heading, chart } = this.#panel;
-    const { stops, disagreement, separateCost, unit } = reel;
-    const mean = last < 0 ? "–" : numeral(stops[last].meanCost);
-    headline(heading, "Mean per round", mean, `over ${counted(stops[last]?.number ?? 0, "round")}`);
+    const { kept, disagreement, separateCost, unit } = data;
+    const mean = now ? numeral(now.meanCost) : "–";
+    headline(heading, "Mean per round", mean, `over ${counted(now?.rounds ?? 0, "round")}`);
     const [symbol, longest] =
-      unit === "draw" ? ["KH", reel.policies.length * reel.horizon] : ["K", reel.policies.length];
-    const bound = `${symbol} = ${numeral(longest)}`;
+      unit === "sample" ? ["KH", data.policies.length * data.horizon] : ["K", data.policies.length];
+    const bound = `${symbol} = ${inFull(longest)}`;
     const [separate, separateGloss] =
       separateCost > longest - 1e-6
         ? [bound, "if run separately"]
@@ -103,7 +104,7 @@ export class MeanCounter {
     chart.replaceChildren();
 
     const [right, top, floor] = [176, 9, 74];
-    const values = [disagreement.value, ...stops.map(({ meanCost }) => meanCost)];
+    const values = [disagreement.value, ...kept.map(({ after }) => after.meanCost)];
     const [least, most] = [Math.min(...values), Math.max(...values)];
     // Far above the rest, the separate cost would flatten the curve, so the axis is broken.
     const broken = separateCost - most > Math.max(most - least, 1e-6);
@@ -115,12 +116,12 @@ export class MeanCounter {
       high - low < 1e-9
         ? (ceiling + floor) / 2
         : floor - 5 - ((value - low) / (high - low)) * (floor - 5 - ceiling);
-    const total = stops[stops.length - 1].number;
+    const last = kept[kept.length - 1].number;
     const xOf = (/** @type {number} */ number) =>
-      6 + (Math.log(number) / Math.log(Math.max(total, 2))) * (right - 10);
+      6 + (Math.log(number) / Math.log(Math.max(last, 2))) * (right - 10);
     svg("path", { class: "axis", d: `M0.5 ${top - 6}V${floor + 0.5}H${right}` }, chart);
     if (broken) svg("path", { class: "break", d: `M-3 ${top + 14}l8-3m-8 7l8-3` }, chart);
-    for (let number = 1; number <= total; number *= 10) {
+    for (let number = 1; number <= last; number *= 10) {
       svg("text", { x: xOf(number), y: 88 }, chart, number < 1000 ? `${number}` : `${number / 1000}k`);
     }
     svg("text", { class: "start", x: right + 12, y: 88 }, chart, "rounds");
@@ -131,7 +132,7 @@ export class MeanCounter {
         y: yOf(disagreement.value),
         kind: "spent",
         name: expected,
-        gloss: unit === "draw" ? "expected if coupled" : "with a simulator",
+        gloss: unit === "sample" ? "expected if coupled" : "with a simulator",
       },
     ].sort((a, b) => a.y - b.y);
     let free = 0;
@@ -142,9 +143,10 @@ export class MeanCounter {
       svg("text", { class: "start", x: right + 12, y: at + 12 }, chart, gloss);
       free = at + 28;
     }
-    if (last < 0) return;
-    const points = stops.slice(0, last + 1).map(({ number, meanCost }) => [xOf(number), yOf(meanCost)]);
+    if (!now) return;
+    const earlier = kept.map(({ after }) => after).filter(({ rounds }) => rounds < now.rounds);
+    const points = [now, ...earlier.reverse()].map(({ rounds, meanCost }) => [xOf(rounds), yOf(meanCost)]);
     svg("path", { class: "curve", d: `M${points.join("L")}` }, chart);
-    svg("circle", { class: "spent", cx: points[last][0], cy: points[last][1], r: 3.5 }, chart);
+    svg("circle", { class: "spent", cx: points[0][0], cy: points[0][1], r: 3.5 }, chart);
   }
 }

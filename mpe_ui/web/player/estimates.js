@@ -1,6 +1,6 @@
 // Each policy's interval closing in on its true value. The rows are also the legend.
 
-/** @import { Intervals, PlayerData } from "./types.js" */
+/** @import { Intervals, PlayerData, Statistics, Tracing } from "./types.js" */
 import { widthInEms } from "../graph/labels.js";
 import { clamp, html, numeral, shortened, svg } from "../shared/svg.js";
 import { CHART_WIDTH } from "./counters.js";
@@ -15,7 +15,7 @@ const AXIS_HEIGHT = 24;
 const RIGHT = CHART_WIDTH - 46;
 
 export class Estimates {
-  #reel;
+  #data;
   #box;
   #chart;
   #key;
@@ -24,23 +24,25 @@ export class Estimates {
   #rows = [];
   #pitch = FULL_PITCH;
   #left = 0;
-  #last = -1;
+  /** @type {Statistics | undefined} */
+  #statistics;
+  #picker;
   #separate = false;
   /** @type {number | null} */
   #traced = null;
   /** How many policies equal each distinct one, itself included. @type {Map<number, number>} */
   #equals = new Map();
 
-  /** @param {Element} parent @param {PlayerData} reel
+  /** @param {Element} parent @param {PlayerData} data
    * @param {(policy: number | null) => void} onPoint @param {(policy: number | null) => void} onPick */
-  constructor(parent, reel, onPoint, onPick) {
-    const { distinct, policies, delta } = (this.#reel = reel);
+  constructor(parent, data, onPoint, onPick) {
+    const { distinct, policies, delta } = (this.#data = data);
     for (const { twin } of policies) this.#equals.set(twin, (this.#equals.get(twin) ?? 0) + 1);
     const root = html("div", { class: "panel estimates" }, parent);
     const heading = html("div", { class: "panel-heading" }, root);
     html("span", {}, heading, `Estimates, ${numeral(100 * (1 - delta))}% sure`).title =
       "Hoeffding intervals. At any one number of rounds, all of them hold together with this probability.";
-    const picker = html("select", { "aria-label": "Trace a policy's path" }, heading);
+    const picker = (this.#picker = html("select", { "aria-label": "Trace a policy's path" }, heading));
     html("option", { value: "" }, picker, "Trace…");
     policies.forEach(({ name }, k) => html("option", { value: k }, picker, shortened(name, 30)));
     const pick = () => onPick(picker.value ? Number(picker.value) : null);
@@ -66,9 +68,9 @@ export class Estimates {
     this.#resizes.disconnect();
   }
 
-  /** @param {number} last The last stop that counts, or −1. @param {boolean} separate */
-  show(last, separate) {
-    [this.#last, this.#separate] = [last, separate];
+  /** @param {Statistics | undefined} statistics @param {boolean} separate */
+  show(statistics, separate) {
+    [this.#statistics, this.#separate] = [statistics, separate];
     this.#draw();
     const roomy = this.#pitch >= TOKEN_PITCH;
     this.#key.replaceChildren();
@@ -76,29 +78,32 @@ export class Estimates {
     html("span", { class: "truth" }, this.#key, "true value");
     if (roomy && separate) html("span", { class: "separate" }, this.#key, "separate, same cost");
     else if (this.#pitch < NAME_PITCH) html("span", {}, this.#key, "a row for each policy, best first");
-    else if (this.#equals.size < this.#reel.policies.length)
+    else if (this.#equals.size < this.#data.policies.length)
       html("span", {}, this.#key, "+n: equal policies");
   }
 
-  /** @param {number | null} policy */
-  trace(policy) {
-    this.#traced = policy === null ? null : this.#reel.policies[policy].twin;
+  /** @param {Tracing} tracing */
+  trace({ pointed, picked }) {
+    const policy = pointed ?? picked;
+    this.#picker.value = `${picked ?? ""}`;
+    this.#traced = policy === null ? null : this.#data.policies[policy].twin;
     this.#draw();
   }
 
   /** @param {{width: number, height: number}} room */
   #fit({ width, height }) {
     if (!width) return;
-    const { distinct, policies } = this.#reel;
+    const { distinct, policies } = this.#data;
     const units = (height * CHART_WIDTH) / width;
     this.#chart.setAttribute("viewBox", `0 0 ${CHART_WIDTH} ${units}`);
     this.#pitch = Math.min(FULL_PITCH, (units - AXIS_HEIGHT) / distinct.length);
     this.#rows = [...distinct.entries()];
     // Rows without names are easier to read in the order of their true values.
     if (this.#pitch < NAME_PITCH) this.#rows.sort(([, a], [, b]) => policies[b].value - policies[a].value);
-    const longest = Math.max(...distinct.map((k) => widthInEms(this.#label(k))));
+    const family = getComputedStyle(this.#box).fontFamily || "sans-serif";
+    const longest = Math.max(...distinct.map((k) => widthInEms(this.#label(k), family)));
     this.#left = this.#pitch >= TOKEN_PITCH ? 30 + 12 * longest : 6 + 10 * longest;
-    this.show(this.#last, this.#separate);
+    this.show(this.#statistics, this.#separate);
   }
 
   /** @param {MouseEvent} event */
@@ -109,7 +114,7 @@ export class Estimates {
 
   /** @param {number} k */
   #label(k) {
-    const [{ name }, others] = [this.#reel.policies[k], (this.#equals.get(k) ?? 1) - 1];
+    const [{ name }, others] = [this.#data.policies[k], (this.#equals.get(k) ?? 1) - 1];
     // Names in a series differ at their ends.
     const [, stem, number] = /^(.*?)(\d{0,4})$/s.exec(name) ?? [];
     const short = shortened(stem, (others ? 8 : 12) - number.length) + number;
@@ -118,7 +123,7 @@ export class Estimates {
 
   /** @param {number} value */
   #xOf(value) {
-    const [least, most] = this.#reel.range;
+    const [least, most] = this.#data.range;
     return (
       this.#left + (RIGHT - this.#left) * (most > least ? clamp((value - least) / (most - least), 0, 1) : 0.5)
     );
@@ -130,7 +135,7 @@ export class Estimates {
     chart.classList.toggle("dense", this.#pitch < TOKEN_PITCH);
     chart.replaceChildren();
     svg("path", { class: "axis", d: `M${this.#left} ${floor - 3}v3H${RIGHT}v-3` }, chart);
-    for (const value of new Set(this.#reel.range))
+    for (const value of new Set(this.#data.range))
       svg("text", { x: this.#xOf(value), y: floor + 14 }, chart, numeral(value));
     this.#rows.forEach(([row, k], place) => this.#drawRow(row, k, 3 + (place + 0.5) * this.#pitch));
     const told = [...chart.querySelectorAll("title")].map(({ textContent }) => textContent);
@@ -139,9 +144,9 @@ export class Estimates {
 
   /** @param {number} row @param {number} k @param {number} y */
   #drawRow(row, k, y) {
-    const { policies, stops, range } = this.#reel;
+    const { policies, range } = this.#data;
     const { name, colour, value } = policies[k];
-    const { intervals, separateIntervals } = stops[this.#last] ?? {};
+    const { intervals, separateIntervals } = this.#statistics ?? {};
     const pitch = this.#pitch;
     const [roomy, named] = [pitch >= TOKEN_PITCH, pitch >= NAME_PITCH || this.#traced === k];
     const dimmed = this.#traced !== null && this.#traced !== k;

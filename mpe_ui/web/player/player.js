@@ -1,13 +1,13 @@
 // The rollout player: a clock over a recording. The parts show whatever moment it has come to.
 
-/** @import { Ask, Beat, Show } from "./types.js" */
+/** @import { Ask, Beat, Show, Tracing } from "./types.js" */
 import { clamp, html } from "../shared/svg.js";
 import { Board } from "./board.js";
 import { Controls, addFinders, addSwitch, obeyKey } from "./controls.js";
 import { Narration } from "./narration.js";
 import { beatsOf, movesOf } from "./rounds.js";
 import { Side } from "./side.js";
-import { Steerer } from "./steering.js";
+import { OutcomePicker } from "./steering.js";
 
 // A beat moves for this long, and then rests while its sentence is read. In milliseconds, at speed 1.
 const MOTION = 750;
@@ -15,7 +15,8 @@ const REST = 1100;
 const LONG_HORIZON = 6;
 
 export class Player {
-  stop = 0;
+  /** Among the kept rounds. */
+  index = 0;
   beat = 0;
   /** @type {Beat[]} */
   beats = [];
@@ -28,7 +29,7 @@ export class Player {
   #elapsed = MOTION;
   #frame = 0;
   #visible = true;
-  /** @type {{pointed: number | null, picked: number | null}} */
+  /** @type {Tracing} */
   #trace = { pointed: null, picked: null };
   #calm = matchMedia("(prefers-reduced-motion: reduce)");
   #listeners = new AbortController();
@@ -37,12 +38,12 @@ export class Player {
   #controls;
   #side;
   #switch;
-  #steerer;
+  #picker;
   #watcher;
 
   /** @param {Node} parent @param {Show} show @param {Ask} [ask] */
   constructor(parent, show, ask) {
-    const { reel, form, projector } = (this.#show = show);
+    const { data, form, projector } = (this.#show = show);
     const compact = form === "compact";
     this.paired = Boolean(show.independent);
     this.root = html("div", { class: `player ${form}${projector ? " projector" : ""}` });
@@ -54,12 +55,15 @@ export class Player {
     this.#controls = new Controls(frame, this, compact);
     const options = html("div", { class: "options" }, frame);
     this.#side = compact ? null : new Side(frame, show, onPoint, (picked) => this.#retrace({ picked }));
-    this.#switch = !compact && reel.unit === "draw" ? addSwitch(options, this) : null;
-    this.#steerer = this.#switch && ask ? new Steerer(options, this.#board.coupled, this, ask) : null;
+    this.#switch = !compact && data.unit === "sample" ? addSwitch(options, this) : null;
+    this.#picker = this.#switch && ask ? new OutcomePicker(options, this.#board.coupled, this, ask) : null;
     if (form === "full") addFinders(options, this);
     if (show.keys) {
       const { signal } = this.#listeners;
-      document.addEventListener("keydown", (event) => this.#visible && obeyKey(event, this), { signal });
+      addEventListener("keydown", (event) => this.#visible && obeyKey(event, this), {
+        capture: true,
+        signal,
+      });
     }
     this.#watcher = new IntersectionObserver((entries) => {
       this.#visible = entries[entries.length - 1].isIntersecting;
@@ -71,8 +75,8 @@ export class Player {
     this.#open(0, compact && !this.playing ? Infinity : 0);
   }
 
-  get reel() {
-    return this.#show.reel;
+  get data() {
+    return this.#show.data;
   }
 
   destroy() {
@@ -90,26 +94,31 @@ export class Player {
     this.playing = other.playing;
     if (this.#switch && this.#show.independent === other.#show.independent)
       this.paired = this.#switch.checked = other.paired;
-    const same = other.reel.id === this.reel.id;
-    if (same) this.stop = other.stop;
-    if (same && this.#steerer) this.#steerer.steered = other.#steerer?.steered ?? null;
-    this.#open(same ? other.stop : 0, same ? other.beat : 0);
+    const traced = other.data.policies[other.#trace.picked ?? -1]?.name;
+    const picked = this.data.policies.findIndex(({ name }) => name === traced);
+    if (picked >= 0) this.#retrace({ picked });
+    const same = other.data.id === this.data.id;
+    if (same) this.index = other.index;
+    if (same && this.#picker) this.#picker.steered = other.#picker?.steered ?? null;
+    this.#open(same ? other.index : 0, same ? other.beat : 0);
   }
 
-  /** The same recording again, perhaps with another window or a hand-chosen round. @param {Show} show */
+  /** Take the same recording again, perhaps with another window or a hand-chosen round. Returns false if
+   * another player is needed. @param {Show} show */
   update(show) {
     const differs = (/** @type {(show: Show) => unknown} */ part) =>
       JSON.stringify(part(show)) !== JSON.stringify(part(this.#show));
-    const [steered, moved] = [differs(({ steered }) => steered), differs(({ reel }) => reel.scene.window)];
-    if (!steered && !moved) return;
-    this.#show = show;
-    if (steered && show.steered?.stop === this.stop) this.#steerer?.accept(show.steered);
-    else {
-      // The answer came after the user had moved on to another round.
-      if (steered && show.steered) this.#steerer?.withdraw();
-      this.#load(this.stop);
+    if (
+      differs(({ data, form, projector, independent, keys }) => [data.id, form, projector, independent, keys])
+    )
+      return false;
+    if (differs(({ data }) => data.scene.window)) {
+      this.#show = show;
+      this.#load(this.index);
       this.#present();
     }
+    if (show.steered) this.#picker?.receive(show.steered, show.data);
+    return true;
   }
 
   toggle() {
@@ -126,13 +135,13 @@ export class Player {
   step(direction) {
     this.playing = false;
     if (direction > 0) this.#advance();
-    else if (this.beat > 0 || this.stop === 0) this.#goTo(this.beat - 1, MOTION);
-    else this.#open(this.stop - 1, Infinity);
+    else if (this.beat > 0 || this.index === 0) this.#goTo(this.beat - 1, MOTION);
+    else this.#open(this.index - 1, Infinity);
   }
 
   /** @param {1 | -1} direction */
   skip(direction) {
-    this.#open(clamp(this.stop + direction, 0, this.reel.stops.length - 1), 0);
+    this.#open(clamp(this.index + direction, 0, this.data.kept.length - 1), 0);
   }
 
   restart() {
@@ -141,7 +150,7 @@ export class Player {
 
   /** Show the present moment again, after a change in what the round holds. */
   reopen() {
-    this.#open(this.stop, this.beats[this.beat].kind === "done" ? Infinity : this.beat);
+    this.#open(this.index, this.beats[this.beat].kind === "done" ? Infinity : this.beat);
   }
 
   /** @param {number} beat */
@@ -150,40 +159,40 @@ export class Player {
     this.#goTo(beat, MOTION);
   }
 
-  /** Show the end of a round. @param {number} stop */
-  seek(stop) {
+  /** Show the end of a round. @param {number} index */
+  seek(index) {
     this.playing = false;
-    this.#open(stop, Infinity);
+    this.#open(index, Infinity);
   }
 
-  /** Show a layer's draws in a round. @param {number} stop @param {number} layer */
-  visit(stop, layer) {
+  /** Show a layer's samples in a round. @param {number} index @param {number} layer */
+  visit(index, layer) {
     this.playing = false;
-    this.#load(stop);
+    this.#load(index);
     const draws = this.beats.findIndex((at) => at.layer === layer && ["draw", "finish"].includes(at.kind));
     this.#goTo(draws, 0);
   }
 
   #advance() {
     if (this.beat < this.beats.length - 1) this.#goTo(this.beat + 1, 0);
-    else this.#open((this.stop + 1) % this.reel.stops.length, 0);
+    else this.#open((this.index + 1) % this.data.kept.length, 0);
   }
 
-  /** @param {number} stop @param {number} beat */
-  #open(stop, beat) {
-    this.#load(stop);
+  /** @param {number} index @param {number} beat */
+  #open(index, beat) {
+    this.#load(index);
     this.#goTo(beat, MOTION);
   }
 
-  /** @param {number} stop */
-  #load(stop) {
-    if (stop !== this.stop && this.#steerer?.steered) this.#steerer.withdraw();
-    this.stop = stop;
-    const { coupled, separate } = this.reel.stops[stop];
-    const shown = [this.#steerer?.steered?.round ?? coupled, ...(this.paired ? [separate] : [])];
-    const rounds = shown.map((round) => movesOf(this.reel, round));
+  /** @param {number} index */
+  #load(index) {
+    if (index !== this.index) this.#picker?.withdraw();
+    this.index = index;
+    const { coupled, separate } = this.data.kept[index];
+    const rounds = [this.#picker?.steered?.moves ?? movesOf(this.data, coupled)];
+    if (this.paired) rounds.push(movesOf(this.data, separate));
     this.beats = beatsOf(rounds);
-    this.#board.load(this.reel, rounds, this.beats);
+    this.#board.load(this.data, rounds, this.beats);
   }
 
   /** @param {number} beat @param {number} elapsed */
@@ -195,15 +204,15 @@ export class Player {
   }
 
   #present() {
-    const { reel, stop, playing } = this;
+    const { data, index, playing } = this;
     const beat = this.beats[this.beat];
-    const moment = { reel, stop, beat, rounds: this.#board.rounds, steered: Boolean(this.#steerer?.steered) };
-    Object.assign(this.root.dataset, { beat: beat.kind, layer: beat.layer, round: reel.stops[stop].number });
+    const moment = { data, index, beat, rounds: this.#board.rounds, steered: Boolean(this.#picker?.steered) };
+    Object.assign(this.root.dataset, { beat: beat.kind, layer: beat.layer, round: data.kept[index].number });
     this.#narration.show(moment, playing);
     this.#board.caption(beat);
     this.#controls.refresh();
     this.#side?.show(moment);
-    this.#steerer?.refresh(beat.layer);
+    this.#picker?.refresh(beat.layer);
     this.#paint();
     this.#run();
   }
@@ -221,9 +230,9 @@ export class Player {
       const moving = this.#elapsed < MOTION;
       this.#elapsed += clamp(now - before, 0, 100) * this.speed;
       const done = this.beats[this.beat].kind === "done";
-      const rest = done ? 1.5 * REST : this.reel.horizon > LONG_HORIZON ? REST / 5 : REST;
+      const rest = done ? 1.5 * REST : this.data.horizon > LONG_HORIZON ? REST / 5 : REST;
       if (this.playing && this.#elapsed >= MOTION + rest) {
-        const over = done && this.stop === this.reel.stops.length - 1 && this.#show.form !== "compact";
+        const over = done && this.index === this.data.kept.length - 1 && this.#show.form !== "compact";
         if (over) this.pause();
         else this.#advance();
       } else if (moving) this.#paint();
@@ -231,13 +240,13 @@ export class Player {
     });
   }
 
-  /** A policy that is pointed at goes before one that was picked.
-   * @param {{pointed?: number | null, picked?: number | null}} change */
+  /** @param {Partial<Tracing>} change */
   #retrace(change) {
-    const before = this.#trace.pointed ?? this.#trace.picked;
-    const { pointed, picked } = Object.assign(this.#trace, change);
-    if ((pointed ?? picked) === before) return;
-    this.#board.trace(pointed ?? picked);
-    this.#side?.trace(pointed ?? picked);
+    const [before, now] = [this.#trace, { ...this.#trace, ...change }];
+    if (now.pointed === before.pointed && now.picked === before.picked) return;
+    this.#trace = now;
+    this.#board.trace(now);
+    this.#side?.trace(now);
+    if (now.picked !== before.picked && this.beats.length) this.#present();
   }
 }

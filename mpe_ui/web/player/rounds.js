@@ -2,9 +2,11 @@
 
 /** @import { Beat, Move, PlayerData, Round } from "./types.js" */
 
-/** @param {PlayerData} reel @param {Round} round @returns {Move[][]} */
-export function movesOf(reel, round) {
-  return round.map((layer) => layer.map(([way, members, cost]) => ({ ...reel.ways[way], members, cost })));
+/** @param {PlayerData} data @param {Round} round @returns {Move[][]} */
+export function movesOf(data, round) {
+  return round.map((layer) =>
+    layer.map(([outcome, members, cost]) => ({ ...data.outcomes[outcome], members, cost })),
+  );
 }
 
 /** The beats of rounds that are shown together. @param {Move[][][]} rounds @returns {Beat[]} */

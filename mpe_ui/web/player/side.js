@@ -1,6 +1,6 @@
 // The panels beside the board.
 
-/** @import { Moment, Show } from "./types.js" */
+/** @import { Moment, Show, Tracing } from "./types.js" */
 import { html } from "../shared/svg.js";
 import { Pseudocode } from "./code.js";
 import { MeanCounter, RoundCounter } from "./counters.js";
@@ -16,12 +16,12 @@ export class Side {
 
   /** @param {Element} parent @param {Show} show
    * @param {(policy: number | null) => void} onPoint @param {(policy: number | null) => void} onPick */
-  constructor(parent, { reel, form }, onPoint, onPick) {
+  constructor(parent, { data, form }, onPoint, onPick) {
     const root = html("div", { class: "side" }, parent);
     this.#code = form === "pseudocode" ? new Pseudocode(root) : null;
     this.#round = new RoundCounter(root);
     this.#mean = form === "full" ? new MeanCounter(root) : null;
-    this.#estimates = form === "full" ? new Estimates(root, reel, onPoint, onPick) : null;
+    this.#estimates = form === "full" ? new Estimates(root, data, onPoint, onPick) : null;
   }
 
   destroy() {
@@ -29,20 +29,21 @@ export class Side {
   }
 
   /** @param {Moment} moment */
-  show({ reel, stop, beat, rounds, steered }) {
+  show({ data, index, beat, rounds, steered }) {
     const [coupled, separate] = rounds.map((round) => drawnBy(round, beat));
     this.#code?.show(beat);
-    this.#round.show(reel, coupled, separate);
-    const last = beat.kind === "done" && !steered ? stop : stop - 1;
-    const countedFor = `${last} ${rounds.length}`;
+    this.#round.show(data, coupled, separate);
+    const { before, after } = data.kept[index];
+    const statistics = beat.kind === "done" && !steered ? after : (before ?? data.kept[index - 1]?.after);
+    const countedFor = `${statistics?.rounds} ${rounds.length}`;
     if (countedFor === this.#countedFor) return;
     this.#countedFor = countedFor;
-    this.#mean?.show(reel, last);
-    this.#estimates?.show(last, rounds.length > 1);
+    this.#mean?.show(data, statistics);
+    this.#estimates?.show(statistics, rounds.length > 1);
   }
 
-  /** @param {number | null} policy */
-  trace(policy) {
-    this.#estimates?.trace(policy);
+  /** @param {Tracing} tracing */
+  trace(tracing) {
+    this.#estimates?.trace(tracing);
   }
 }

@@ -1,16 +1,17 @@
-// Choosing a draw's outcome by hand. Python plays the round again; this only asks for it.
+// Choosing a sample's outcome by hand. Python plays the round again; this only asks for it.
 
 /** @import { ArrowShape } from "../graph/types.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Lane } from "./lane.js" */
-/** @import { Ask, Steered } from "./types.js" */
+/** @import { Ask, Move, PlayerData, Steered } from "./types.js" */
 import { rewardText } from "../graph/labels.js";
+import { movesOf } from "./rounds.js";
 import { html, shortened } from "../shared/svg.js";
 
 const MOST_OFFERED = 200;
 
-export class Steerer {
-  /** The round on show, if it was chosen by hand. @type {Steered | null} */
+export class OutcomePicker {
+  /** The round on show, if it was chosen by hand. @type {(Steered & {moves: Move[][]}) | null} */
   steered = null;
   #lane;
   #player;
@@ -21,13 +22,19 @@ export class Steerer {
   #offered = [];
   #layer = 0;
   #chosenLayer = 0;
+  /** Names the choice that Python is to answer next. Any other answer is stale. */
+  #request = "";
 
   /** @param {Element} parent @param {Lane} lane @param {Player} player @param {Ask} ask */
   constructor(parent, lane, player, ask) {
     this.#lane = lane;
     this.#player = player;
     this.#ask = ask;
-    this.#menu = html("select", { "aria-label": "Choose a draw's outcome by hand", class: "steer" }, parent);
+    this.#menu = html(
+      "select",
+      { "aria-label": "Choose a sample's outcome by hand", class: "steer" },
+      parent,
+    );
     this.#undo = html(
       "button",
       { type: "button", class: "undo" },
@@ -47,15 +54,16 @@ export class Steerer {
     });
   }
 
-  /** Show the round that Python played with the user's choices. @param {Steered} steered */
-  accept(steered) {
-    this.steered = steered;
-    this.#player.visit(steered.stop, this.#chosenLayer);
+  /** Show the round that Python played with the user's choices. @param {Steered} steered @param {PlayerData} data */
+  receive(steered, data) {
+    if (steered.request !== this.#request) return;
+    this.#request = "";
+    this.steered = { ...steered, moves: movesOf(data, steered.round) };
+    this.#player.visit(steered.index, this.#chosenLayer);
   }
 
   withdraw() {
-    this.steered = null;
-    this.#ask("steering", null);
+    [this.steered, this.#request] = [null, ""];
   }
 
   /** @param {number} layer The latest one that the round has come to. */
@@ -88,12 +96,14 @@ export class Steerer {
       ([state, action]) =>
         (states.get(state)?.state.layer ?? 0) <= layer && (state !== name || action !== played),
     );
-    const { reel, stop } = this.#player;
+    const { data, index } = this.#player;
     this.#chosenLayer = layer;
-    this.#ask("steering", { reel: reel.id, stop, choices: [...kept, [name, played, arrow.outcome.index]] });
+    this.#request = `${Math.random()}`;
+    const choices = [...kept, [name, played, arrow.outcome.index]];
+    this.#ask("steering", { request: this.#request, recording: data.id, index, choices });
   }
 
-  /** The arrows that a draw in this layer could have taken. @param {number} layer */
+  /** The arrows that a sample in this layer could have taken. @param {number} layer */
   #choices(layer) {
     return (this.#lane.round[layer] ?? []).flatMap(({ state, action }) => {
       const shape = this.#lane.graph.shapeAt({ state, action });

@@ -1,41 +1,37 @@
-// What a round leaves behind: a trail along each path, and a die for each draw.
+// What a round leaves behind: a trail along each path, and a die for each sample.
 
 /** @import { Curve } from "../graph/types.js" */
-/** @import { Cast } from "./tokens.js" */
-/** @import { Beat, Move, PlayerData } from "./types.js" */
+/** @import { Spots } from "./spots.js" */
+/** @import { Beat, Move, Policy } from "./types.js" */
 import { pathOf } from "../graph/plane.js";
-import { counted, svg } from "../shared/svg.js";
-import { MOST_TOKENS, colourOf, dicePiece, trailPiece } from "./pieces.js";
+import { svg } from "../shared/svg.js";
+import { MOST_TOKENS, colourOf, diePiece, trailPiece } from "./pieces.js";
 import { setsOf } from "./rounds.js";
 
-/**
- * What one beat leaves. Its age goes from 0 to 1 during that beat, and on to 2 during the next.
- * @typedef {{under: SVGGElement, over: SVGGElement, grow: (age: number) => void}} Residue
- */
+/** @typedef {{under: SVGGElement, over: SVGGElement, grow: (progress: number) => void}} Trace What one beat leaves. */
 
-// With more sets than this in a layer, there is no room to write each one's cost.
-const MOST_NOTES = 6;
-// A die that has been followed shrinks by this share, and so uncovers its action's name.
-const SHRINKAGE = 0.22;
-
-export class Wake {
+export class Trails {
+  /** @type {number | null} */
+  traced = null;
+  /** Smaller dice carry no text. */
+  legibleSize = 0;
   /** @type {Move[][]} */
   #round = [];
   /** @type {Beat[]} */
   #beats = [];
-  /** @type {Residue[]} */
-  #residues = [];
-  #cast;
-  #reel;
-  #trailSheet;
-  #dice;
+  /** @type {Trace[]} */
+  #traces = [];
+  #spots;
+  #policies;
+  #under;
+  #over;
 
-  /** @param {Cast} cast @param {PlayerData} reel @param {SVGGElement} trails @param {SVGGElement} dice */
-  constructor(cast, reel, trails, dice) {
-    this.#cast = cast;
-    this.#reel = reel;
-    this.#trailSheet = trails;
-    this.#dice = dice;
+  /** @param {Spots} spots @param {Policy[]} policies @param {SVGGElement} under @param {SVGGElement} over For the dice. */
+  constructor(spots, policies, under, over) {
+    this.#spots = spots;
+    this.#policies = policies;
+    this.#under = under;
+    this.#over = over;
   }
 
   /** Clear the board, but for the whole path of a traced policy, dotted.
@@ -43,57 +39,57 @@ export class Wake {
   reset(round, beats) {
     this.#round = round;
     this.#beats = beats;
-    this.#residues = [];
-    this.#dice.replaceChildren();
-    this.#trailSheet.replaceChildren();
-    const { traced, boost } = this.#cast;
+    this.#traces = [];
+    this.#over.replaceChildren();
+    this.#under.replaceChildren();
+    const { traced } = this;
     if (traced === null) return;
     const curves = round.flat().flatMap((move) => {
-      const { action, arrow } = this.#cast.shapesOf(move);
+      const { action, arrow } = this.#spots.shapesOf(move);
       return action && arrow && move.members.includes(traced) ? [action.stem, arrow.curve] : [];
     });
+    const { size } = this.#spots;
     const dots = {
       d: curves.map(pathOf).join(""),
-      "stroke-width": 6 * boost,
-      "stroke-dasharray": `0 ${10 * boost}`,
+      "stroke-width": 5 * size,
+      "stroke-dasharray": `0 ${9 * size}`,
     };
-    svg("path", { class: "ahead", ...dots }, this.#trailSheet).style.stroke =
-      this.#reel.policies[traced].colour;
+    svg("path", { class: "ahead", ...dots }, this.#under).style.stroke = colourOf([traced], this.#policies);
   }
 
   /** @param {number} beat @param {number} progress */
   show(beat, progress) {
-    const residues = this.#residues;
-    for (const { under, over } of residues.splice(beat + 1)) [under, over].forEach((part) => part.remove());
-    const young = Math.max(residues.length - 2, 0);
-    while (residues.length <= beat) residues.push(this.#leave(this.#beats[residues.length]));
-    for (let index = young; index <= beat; index++)
-      residues[index].grow(Math.min(beat - index + progress, 2));
+    const traces = this.#traces;
+    for (const { under, over } of traces.splice(beat + 1)) [under, over].forEach((part) => part.remove());
+    const unfinished = Math.max(traces.length - 1, 0);
+    while (traces.length <= beat) traces.push(this.#leave(this.#beats[traces.length]));
+    for (let index = unfinished; index <= beat; index++) traces[index].grow(index < beat ? 1 : progress);
   }
 
-  /** @param {Beat} beat @returns {Residue} */
+  /** @param {Beat} beat @returns {Trace} */
   #leave({ kind, layer }) {
-    const [under, over] = [svg("g", {}, this.#trailSheet), svg("g", {}, this.#dice)];
+    const [under, over] = [svg("g", {}, this.#under), svg("g", {}, this.#over)];
     const moves = this.#round[layer] ?? [];
-    const sets = setsOf(moves);
-    if (kind === "draw" || kind === "finish") return { under, over, grow: this.#roll(over, sets, moves) };
-    const trails = (kind === "act" ? sets : kind === "move" ? moves : []).flatMap((move) => {
-      const { action, arrow } = this.#cast.shapesOf(move);
+    if (kind === "draw" || kind === "finish") return { under, over, grow: this.#roll(over, moves) };
+    const groups = kind === "act" ? setsOf(moves) : kind === "move" ? moves : [];
+    const size = this.#spots.size * Math.min(10 / groups.length, 1) ** 0.5;
+    const trails = groups.flatMap((move) => {
+      const { action, arrow } = this.#spots.shapesOf(move);
       const curve = kind === "act" ? !move.ends && action?.stem : arrow?.curve;
-      return curve ? this.#trails(under, curve, move.members, this.#cast.sizeFor(sets)) : [];
+      return curve ? this.#trails(under, curve, move.members, size) : [];
     });
-    const grow = (/** @type {number} */ age) => {
-      for (const trail of trails) trail.style.strokeDasharray = age < 1 ? `${age.toFixed(3)} 2` : "";
+    const grow = (/** @type {number} */ progress) => {
+      for (const trail of trails)
+        trail.style.strokeDasharray = progress < 1 ? `${progress.toFixed(3)} 2` : "";
     };
     return { under, over, grow };
   }
 
   /** @param {Element} parent @param {Curve} curve @param {number[]} members @param {number} size */
   #trails(parent, curve, members, size) {
-    const { policies } = this.#reel;
-    const traced = this.#cast.traced;
-    const width = Math.min(3.4, 17 / policies.length) * size;
-    const ribbon = (2.2 + 11 * Math.sqrt(members.length / policies.length)) * size;
+    const [policies, traced] = [this.#policies, this.traced];
+    const width = Math.min(2.8, 13 / policies.length) * size;
+    const ribbon = (2 + 8 * Math.sqrt(members.length / policies.length)) * size;
     const trails =
       policies.length <= MOST_TOKENS
         ? members.map((k, i) =>
@@ -104,44 +100,26 @@ export class Wake {
     if (traced === null) return trails;
     for (const trail of trails) trail.classList.add("dimmed");
     if (members.includes(traced))
-      trails.push(trailPiece(parent, curve, 0, 6 * this.#cast.boost, policies[traced].colour));
+      trails.push(trailPiece(parent, curve, 0, 5 * this.#spots.size, colourOf([traced], policies)));
     return trails;
   }
 
-  /** Dice that tumble onto their squares. @param {Element} parent @param {Move[]} sets @param {Move[]} moves */
-  #roll(parent, sets, moves) {
-    const size = this.#cast.sizeFor(sets);
-    const heights = this.#cast.heightsOf(sets);
-    // The costliest comes last, so that nothing covers its note.
-    const thrown = sets
-      .toSorted((a, b) => a.cost - b.cost)
-      .flatMap((set, rank) => {
-        const { state, action } = this.#cast.shapesOf(set);
-        if (!state || !action) return [];
-        const own = moves.filter((move) => move.state === set.state && move.action === set.action);
-        const episodes = this.#reel.unit === "episode";
-        const faces = own.flatMap(({ index, cost }) => Array(episodes ? 1 : Math.min(cost, 4)).fill(index));
-        const noted =
-          set.cost !== 1 && (episodes ? rank === sets.length - 1 || !set.cost : sets.length <= MOST_NOTES);
-        const note = !noted ? "" : set.cost ? counted(set.cost, this.#reel.unit) : "not in G";
-        const dice = dicePiece(parent, faces, note, episodes && note ? set.cost - Number(!set.cut) : 0);
-        dice.classList.toggle("cut", set.cut);
-        const { x, y } = set.ends
-          ? { x: state.x + state.radius + 14 * size, y: state.y + 24 * size }
-          : { x: action.x, y: heights.get(set) };
-        return [{ dice, x, y }];
-      });
-    return (/** @type {number} */ age) => {
-      const rolled = Math.min(age, 1);
-      const turn = -270 * (1 - rolled);
-      const swell = size * (rolled + 0.8 * Math.sin(Math.PI * rolled) - SHRINKAGE * (age - rolled));
-      parent.classList.toggle("spent", age > 1);
-      for (const { dice, x, y } of thrown) {
-        dice.setAttribute(
+  /** Dice that tumble onto their squares. @param {Element} parent @param {Move[]} moves */
+  #roll(parent, moves) {
+    const dice = this.#spots.playing(moves).flatMap(({ group, die, size }) => {
+      if (!die) return [];
+      const element = diePiece(parent, group.index, group.cost);
+      element.classList.toggle("tiny", size < this.legibleSize);
+      return { element, ...die, size };
+    });
+    return (/** @type {number} */ progress) => {
+      const turn = (-270 * (1 - progress)).toFixed(1);
+      const swell = progress + 0.5 * Math.sin(Math.PI * progress);
+      for (const { element, x, y, size } of dice)
+        element.setAttribute(
           "transform",
-          `translate(${x} ${y}) rotate(${turn.toFixed(1)}) scale(${swell.toFixed(3)})`,
+          `translate(${x} ${y}) rotate(${turn}) scale(${(size * swell).toFixed(3)})`,
         );
-      }
     };
   }
 }

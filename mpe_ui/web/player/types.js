@@ -6,31 +6,33 @@
  * @typedef {object} PlayerData A recording, ready to play.
  * @property {string} id Changes when the recording does.
  * @property {string} title
+ * @property {number} seed
  * @property {Scene} scene
  * @property {Policy[]} policies
  * @property {number[]} distinct The first of each group of equal policies. Intervals are listed for these.
  * @property {number} horizon
- * @property {"draw" | "episode"} unit What a round's cost counts.
+ * @property {"sample" | "episode"} unit What a round's cost counts.
  * @property {{value: number, exact: boolean}} disagreement
  * @property {number} separateCost The mean cost of one episode of each policy.
  * @property {number} delta
  * @property {[number, number]} range Of the returns.
- * @property {Way[]} ways Every outcome that the recording takes.
- * @property {Stop[]} stops
+ * @property {Outcome[]} outcomes Every outcome that the recording takes.
+ * @property {KeptRound[]} kept
  *
  * @typedef {{name: string, tag: string, colour: string, twin: number, value: number}} Policy
  * @typedef {{state: string, action: string, index: number, to: string | null, reward: number, ends: boolean,
- *   cut: boolean}} Way `ends` marks a state drawn as an end, and `cut` an oracle that gave up.
- * @typedef {[way: number, members: number[], cost: number][][]} Round By layer.
+ *   cut: boolean}} Outcome `ends` marks a state drawn as an end, and `cut` an oracle that gave up.
+ * @typedef {[outcome: number, members: number[], cost: number][][]} Round By layer.
  * @typedef {[estimate: number[], low: number[], high: number[]]} Intervals
- * @typedef {{number: number, coupled: Round, separate: Round, meanCost: number, intervals: Intervals,
- *   separateIntervals: Intervals | null}} Stop
+ * @typedef {{rounds: number, meanCost: number, intervals: Intervals, separateIntervals: Intervals | null}} Statistics
+ * @typedef {{number: number, coupled: Round, separate: Round, before: Statistics | null, after: Statistics}} KeptRound
+ *   `before` is given if the round before it was not kept.
  *
- * @typedef {{stop: number, choices: [state: string, action: string, index: number][]}} Steering
- * @typedef {Steering & {round: Round}} Steered
+ * @typedef {{request: string, index: number, choices: [state: string, action: string, index: number][],
+ *   round: Round}} Steered A kept round, run again with outcomes chosen by hand.
  *
  * @typedef {object} Show What the component is given.
- * @property {PlayerData} reel
+ * @property {PlayerData} data
  * @property {"full" | "compact" | "pseudocode"} form
  * @property {boolean} projector
  * @property {boolean} [independent] Whether separate rollouts are shown at first.
@@ -39,11 +41,12 @@
  */
 
 /**
- * @typedef {Way & {members: number[], cost: number}} Move
+ * @typedef {Outcome & {members: number[], cost: number}} Move
  * @typedef {{kind: "start" | "act" | "draw" | "move" | "finish" | "done", layer: number}} Beat
  *   One step of the animation. "finish" stands for a whole layer in which every policy is in an end state.
- * @typedef {{reel: PlayerData, stop: number, beat: Beat, rounds: Move[][][], steered: boolean}} Moment
+ * @typedef {{data: PlayerData, index: number, beat: Beat, rounds: Move[][][], steered: boolean}} Moment
  *   `rounds` are the coupled one and, if it is shown, the separate one.
+ * @typedef {{pointed: number | null, picked: number | null}} Tracing A policy that is pointed at goes first.
  * @typedef {(name: "steering" | "window", value: unknown) => void} Ask Passes a request to Python.
  */
 

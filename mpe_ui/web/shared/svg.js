@@ -59,23 +59,36 @@ export function shortened(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-/** Making a format takes far longer than using one. @type {Intl.NumberFormat[]} */
-const formats = [];
+/** Making a format takes far longer than using one. */
+const WHOLE = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
+/** @type {Intl.NumberFormat[]} */
+const rounders = [];
+const SCALES = /** @type {const} */ ([
+  [1e12, "trillion"],
+  [1e9, "billion"],
+  [1e6, "million"],
+]);
 
-/** A number to a few significant digits, with a real minus sign. @param {number} value */
+/** To a few significant digits, as `mpe_core.lab.numerals.numeral` writes it. @param {number} value */
 export function numeral(value, digits = 3) {
-  const size = Math.abs(value);
-  const shown = Math.max(digits, size.toFixed().length);
-  const text =
-    size >= 1e7 || (size > 0 && size < 1e-4)
-      ? Number(value.toPrecision(2)).toExponential()
-      : (formats[shown] ??= new Intl.NumberFormat("en", { maximumSignificantDigits: shown })).format(value);
-  return text.replaceAll("-", "−");
+  const options = { maximumSignificantDigits: digits, roundingMode: "halfEven", notation: "scientific" };
+  const rounded = Number(
+    (rounders[digits] ??= new Intl.NumberFormat("en", /** @type {{}} */ (options))).format(value),
+  );
+  const size = Math.abs(rounded);
+  if (size && (size < 1e-4 || size >= 1e15)) return rounded.toExponential().replaceAll("-", "−");
+  const [scale, name] = SCALES.find(([least]) => size >= least) ?? [1];
+  return inFull(rounded / scale) + (name ? ` ${name}` : "");
+}
+
+/** Every digit, with a real minus sign. @param {number} value */
+export function inFull(value) {
+  return WHOLE.format(value + 0).replace("-", "−");
 }
 
 /** @param {number} count @param {string} noun */
 export function counted(count, noun, plural = `${noun}s`) {
-  return `${numeral(count)} ${count === 1 ? noun : plural}`;
+  return `${inFull(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** @param {number} value @param {number} least @param {number} most */

@@ -10,14 +10,14 @@ from mpe_core.sampling.oracle import CUT
 
 
 def all_moves(run):
-    return [move for stop in run.recording.stops for moves in stop.coupled for move in moves]
+    return [move for kept in run.recording.kept for moves in kept.coupled for move in moves]
 
 
 def test_learned_routes_make_figure_4s_rounds_cheap():
     truth = exact(build_example("figure-4:K=16"))
     given, learned = (run_episodes(truth, 0.05, explore=explore) for explore in (False, True))
-    assert given.recording.stops[-1].mean_cost == pytest.approx(23.84, rel=0.2)
-    assert learned.recording.stops[-1].mean_cost == pytest.approx(9.55, rel=0.1)
+    assert given.recording.kept[-1].after.mean_cost == pytest.approx(23.84, rel=0.2)
+    assert learned.recording.kept[-1].after.mean_cost == pytest.approx(9.55, rel=0.1)
     hard = truth.drawing.state_names.index("s32")
     for run, chance in ((given, 1 / 16), (learned, 1)):
         occupancy = run.route_occupancy(run.routes.guide[hard])
@@ -30,7 +30,7 @@ def test_paths_cut_short_widen_the_interval_and_it_still_holds():
     # A middle state is found in 4 tries with probability 1 − (7/8)⁴, and then an end state with 1 − (1/2)⁴.
     assert run.recording.cut_share == pytest.approx(1 - (1 - (7 / 8) ** 4) * (15 / 16), abs=0.07)
     assert {move.cost for move in all_moves(run) if move.outcome == CUT} == {4}
-    _, low, high = run.recording.stops[-1].intervals
+    _, low, high = run.recording.kept[-1].after.intervals
     assert low[0] < 0.5 < high[0]
     assert high[0] - low[0] > 0.5
 
@@ -51,9 +51,9 @@ def test_the_bill_adds_up():
         "hold-out": 4 * run.found.held_out,
         "finding states": 4 * (2 ** len(run.found.phases) - 1),
     }
-    first = run.recording.stops[:10]
-    costs = [sum(move.cost for moves in stop.coupled for move in moves) for stop in first]
-    assert first[-1].mean_cost == pytest.approx(np.mean(costs))
+    first = run.recording.kept[:10]
+    costs = [sum(move.cost for moves in kept.coupled for move in moves) for kept in first]
+    assert first[-1].after.mean_cost == pytest.approx(np.mean(costs))
 
 
 def test_too_much_work_is_refused_beforehand():

@@ -14,32 +14,32 @@ from mpe_ui.graph.player_data import PlayerData, axis_range, tags
 @pytest.mark.parametrize("spec", ["lottery", "lemma-8:K=256", "frozen-lake", "figure-1:S=20000"])
 def test_every_move_has_its_arrow_in_the_scene(spec):
     scenario = build_example(spec)
-    reel, _ = PlayerData(scenario, record(exact(scenario))).data("name", (0, 0))
+    data, _ = PlayerData(scenario, record(exact(scenario))).data("name", (0, 0))
     arrows = {
         (state["name"], action["name"], outcome["index"], outcome["to"], outcome["reward"])
-        for state in reel["scene"]["states"]
+        for state in data["scene"]["states"]
         for action in state["actions"]
         for outcome in action["outcomes"]
     }
-    assert {(w["state"], w["action"], w["index"], w["to"], w["reward"]) for w in reel["ways"]} <= arrows
-    assert len(json.dumps(reel, allow_nan=False)) < 2_000_000
+    assert {(w["state"], w["action"], w["index"], w["to"], w["reward"]) for w in data["outcomes"]} <= arrows
+    assert len(json.dumps(data, allow_nan=False)) < 2_000_000
 
 
 def test_an_arrow_that_cannot_be_taken_is_marked():
     arrows = (Outcome(None, "0/3", 9), Outcome(None, 1e-9, 1), Outcome(None, 1 - 1e-9), Outcome(None, 0.0))
     scenario = Scenario(({"s": {"a": arrows}},), {"only": {}})
-    reel, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
-    outcomes = reel["scene"]["states"][0]["actions"][0]["outcomes"]
+    data, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
+    outcomes = data["scene"]["states"][0]["actions"][0]["outcomes"]
     assert [outcome.get("tone") for outcome in outcomes] == ["never", None, None, "never"]
 
 
 def test_frozen_lake_shows_only_the_actions_that_are_played():
     scenario = build_example("frozen-lake")
-    reel, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
-    for state in reel["scene"]["states"]:
+    data, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data("name", (0, 0))
+    for state in data["scene"]["states"]:
         chosen = {policy[state["name"]] for policy in scenario.policies.values()}
         assert {action["name"] for action in state["actions"]} <= chosen
-    assert reel["scene"]["window"]["whole"]
+    assert data["scene"]["window"]["whole"]
 
 
 @pytest.mark.parametrize(
@@ -61,5 +61,5 @@ def test_tokens_are_told_apart_without_colour(names, written):
 def test_the_axis_of_the_estimates_closes_in_only_where_a_rare_prize_makes_it_vast():
     assert axis_range(record(exact(build_example("recommender")))) == (0, 1)
     recording = record(exact(build_example("lottery:chance=0.001")))
-    (start, end), last = axis_range(recording), recording.stops[-1].intervals
+    (start, end), last = axis_range(recording), recording.kept[-1].after.intervals
     assert start <= last.low.min() < last.high.max() <= end < recording.truth.drawing.high.max() / 5

@@ -1,0 +1,125 @@
+// Where the layers and their states go: on the editor's fixed columns, or suited to a frame.
+
+/** @import { LayerSizes } from "./measure.js" */
+/** @import { Extent, Form, Pieces, Scene } from "./types.js" */
+import { RADIUS, measureLayer } from "./measure.js";
+import { most, stacked, total } from "./plane.js";
+import { clamp } from "../shared/svg.js";
+
+/**
+ * @typedef {object} Arrangement
+ * @property {Form} form
+ * @property {number} unit How much larger than measured the shapes are made.
+ * @property {PlacedLayer[]} layers
+ * @typedef {{sizes: LayerSizes, at: number, places: number[], bend: number, gap: number}} PlacedLayer
+ *   `at` is along and `places` are across. `bend` is added to the bend, and `gap` between actions.
+ */
+
+/** On fixed columns. */
+export const LAYER_GAP = 260;
+export const FIXED_UNIT = 1.2;
+export const STATE_RADIUS = RADIUS * FIXED_UNIT;
+export const ACTION_OFFSET = 66;
+// In pixels: in a window narrower than this the layers may run down, and no frame asks to be higher than that.
+const [PHONE, HIGHEST] = [600, 1000];
+// A drawing up to this many times as high as its frame is panned, which keeps its labels. A higher one is squeezed.
+const MOST_PANNED = 1.5;
+const MOST_STRETCH = 1.7;
+
+/** The scene's states by layer, each from the top. @param {Scene} scene */
+function layersOf({ states, window }) {
+  const count = most(states.map(({ layer }) => layer - window.layer + 1));
+  const layers = Array.from({ length: count }, () => /** @type {Scene["states"]} */ ([]));
+  for (const state of states.toSorted((a, b) => a.y - b.y)) layers[state.layer - window.layer].push(state);
+  return layers;
+}
+
+/** A state keeps its height, unless it would touch another. @param {Scene} scene @param {string} family
+ * @returns {Arrangement} */
+export function onColumns(scene, family) {
+  const form = { family, headed: true };
+  const layers = layersOf(scene).map((layer, index) => {
+    const sizes = measureLayer(layer, form);
+    const places = stacked(sizes.blocks.map((block, row) => ({ ...block, at: layer[row].y / FIXED_UNIT })));
+    const at = ((scene.window.layer + index) * LAYER_GAP) / FIXED_UNIT;
+    return { sizes, at, places, bend: Math.max(ACTION_OFFSET / FIXED_UNIT - sizes.square, 0), gap: 0 };
+  });
+  return { form, unit: FIXED_UNIT, layers };
+}
+
+/**
+ * The drawing that fills a frame best, at a scale between `least` and `largest`. Where that is too large
+ * for the frame, the camera pans. `needs` is the frame that would show all of it with every label.
+ * @param {Scene} scene @param {string} family @param {Extent} frame In pixels.
+ * @param {{least: number, largest: number, pieces?: (down: boolean) => Pieces}} options
+ * @returns {Arrangement & {scale: number, needs: Extent}}
+ */
+export function inFrame(scene, family, frame, { least, largest, pieces }) {
+  const layers = layersOf(scene);
+  /** @param {{headed?: boolean, down?: boolean}} choice */
+  const measured = (choice, room = Infinity) => {
+    const form = { family, pieces: pieces?.(Boolean(choice.down)), ...choice };
+    const sizes = layers.map((layer) => measureLayer(layer, form, room));
+    const length = total(sizes.map(({ lead, length }) => lead + length));
+    return {
+      form,
+      sizes,
+      length,
+      breadth: most(sizes.map(({ breadth }) => breadth)),
+      air: total(sizes.map(({ air }) => air)),
+    };
+  };
+  // The form depends on the width alone, because the frame's height may depend on the form.
+  const width = frame.width / least;
+  let drawing = measured({});
+  if (drawing.length + 0.8 * drawing.air > width) {
+    const headed = pieces ? drawing : measured({ headed: true });
+    const down =
+      innerWidth < PHONE && headed.length + 0.2 * headed.air > width ? measured({ down: true }) : null;
+    if (down && down.breadth <= width && down.length * least <= HIGHEST) drawing = down;
+    else if (headed.length <= 1.2 * width && headed.length < 0.93 * drawing.length) drawing = headed;
+  }
+  const { down } = drawing.form;
+  const needs = down
+    ? { width: drawing.breadth * least, height: (drawing.length + 0.4 * drawing.air) * least }
+    : {
+        width: drawing.length * least,
+        height: drawing.breadth * least <= HIGHEST ? drawing.breadth * least : 0,
+      };
+
+  const [long, broad] = down ? [frame.height, frame.width] : [frame.width, frame.height];
+  const squeezed = drawing.breadth * least > MOST_PANNED * broad;
+  const overflows = drawing.length * least > long;
+  const byLength = overflows ? 1.1 * least : long / (drawing.length + drawing.air);
+  const scale = clamp(Math.min(byLength, squeezed ? 1.2 * least : broad / drawing.breadth), least, largest);
+  if (squeezed) drawing = measured(drawing.form, broad / scale);
+  const spare = long / scale - drawing.length;
+  const airing = spare < 0 ? 0.7 : Math.min(spare / (drawing.air || 1), 2.5);
+  const room = Math.max(broad / scale, drawing.breadth);
+
+  const spans = layers.map(
+    (layer, i) => 2 * most(layer.map(({ y }, row) => Math.abs(y) + drawing.sizes[i].blocks[row].before)),
+  );
+  const stretch = Math.min(Math.max(room / most(spans), 0.7), 0.8 + 0.6 * airing, MOST_STRETCH);
+  let at = 0;
+  const placed = drawing.sizes.map((sizes, index) => {
+    const gaps = total(sizes.states.map(({ actions }) => Math.max(actions.length - 1, 0)));
+    const gap = clamp((room - sizes.breadth) / (gaps + 2 * sizes.states.length), 0, sizes.squeezed ? 0 : 18);
+    const factor = Math.min(stretch, room / spans[index]);
+    const blocks = sizes.blocks.map(({ before, after }, row) => {
+      const more = (gap * Math.max(sizes.states[row].actions.length, 1)) / 2;
+      return { at: layers[index][row].y * factor, before: before + more, after: after + more };
+    });
+    const air = airing * sizes.air;
+    const layer = {
+      sizes,
+      at: at + sizes.lead,
+      places: stacked(blocks, -room / 2, room / 2),
+      bend: 0.2 * air,
+      gap,
+    };
+    at += sizes.lead + sizes.length + air;
+    return layer;
+  });
+  return { form: drawing.form, unit: 1, layers: placed, scale, needs };
+}
