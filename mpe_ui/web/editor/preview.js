@@ -82,7 +82,7 @@ function previewAction(draft, state, edit) {
     Object.assign(outcome, { p: edit.text || AWAITED, shares: !edit.text });
   } else if (outcome && edit.kind === "Redirect") {
     const isNew = edit.create && !draft.states.some(({ name }) => name === edit.target);
-    if (aim(draft, state, edit.target, isNew && draft.window.whole ? state.y : undefined)) outcome.to = edit.target;
+    if (aim(draft, state, edit.target, isNew && draft.window.whole ? 0 : undefined)) outcome.to = edit.target;
   }
 }
 
