@@ -7,6 +7,12 @@ LAYERS = 500
 STATES = 50_000
 OUTCOMES = 1_000_000
 FILE_BYTES = 50_000_000
+# Lists and objects in a file. A scenario of 50 MB has fewer, and each takes about 80 bytes once it is read.
+CONTAINERS = 4_000_000
+# In each of `view`, `settings` and `exercise`: ten for each state of the largest scenario.
+FREE_FORM_ENTRIES = 500_000
+# Reports repeat a name in many rows.
+NAME_CHARACTERS = 10_000
 # The engine holds a number per policy and pair, and passes over one per policy and outcome.
 POLICY_PAIRS = 25_000_000
 POLICY_OUTCOMES = 100_000_000

@@ -1,7 +1,7 @@
 """From a document to a checked MDP in arrays."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from mpe_core.arrays import Floats, Ints, offsets
 from mpe_core.model.categorical import Categoricals
 from mpe_core.model.drawing import Drawing
 from mpe_core.scenario import checks
-from mpe_core.scenario.document import Scenario
+from mpe_core.scenario.document import Chance, Scenario
 from mpe_core.scenario.numbers import chance_value
 
 
@@ -66,18 +66,25 @@ def _arrays(scenario: Scenario) -> Model:
 
 
 def _policy_table(scenario: Scenario, first_pair: Ints) -> Floats:
-    pair_of = {
-        state: {action: first + index for index, action in enumerate(actions)}
-        for (_, state, actions), first in zip(scenario.states(), first_pair.tolist(), strict=False)
-    }
+    first_of = dict(zip(scenario.layer_of, first_pair.tolist(), strict=False))
+    # Most states offer the same actions, so they share one look-up.
+    places = cache(lambda *actions: {action: index for index, action in enumerate(actions)})
+    place_of = {state: places(*actions) for _, state, actions in scenario.states()}
+    shares = cache(_shares)
     table = np.zeros((first_pair[-1], len(scenario.policies)))
     for k, policy in enumerate(scenario.policies.values()):
-        table[[pair_of[s][choice] for s, choice in policy.items() if isinstance(choice, str)], k] = 1
-        for state, choice in policy.items():
-            if not isinstance(choice, str):
-                total = sum(map(chance_value, choice.values()))
-                for action, chance in choice.items():
-                    table[pair_of[state][action], k] = chance_value(chance) / total
+        table[
+            [first_of[s] + place_of[s][choice] for s, choice in policy.items() if isinstance(choice, str)], k
+        ] = 1
+        mixes = {state: choice for state, choice in policy.items() if not isinstance(choice, str)}
+        pairs = [first_of[state] + place_of[state][action] for state, mix in mixes.items() for action in mix]
+        table[pairs, k] = [share for mix in mixes.values() for share in shares(*mix.values())]
     # With no entry, a state has one action or is out of the policy's reach: its first action will do.
     table[first_pair[:-1]] += np.add.reduceat(table, first_pair[:-1]) == 0
     return table
+
+
+def _shares(*chances: Chance) -> list[float]:
+    values = [chance_value(chance) for chance in chances]
+    total = sum(values)
+    return [value / total for value in values]

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import islice, pairwise
 from typing import Literal
 
 from mpe_core.errors import InputError, did_you_mean, quoted
-from mpe_core.scenario.document import Actions, Chance, Choice, Outcome, Scenario
+from mpe_core.scenario.document import Actions, Chance, Choice, Layer, Outcome, Scenario
 from mpe_core.scenario.numbers import SUM_TOLERANCE, chance_value
 
 Kind = Literal[
@@ -39,10 +40,20 @@ def problems(scenario: Scenario) -> Iterator[Problem]:
     yield from mdp_problems(scenario)
     if not scenario.policies:
         yield Problem("no-policy", "There is no policy yet. At least one policy is needed.")
+    offered = {state: actions for _, state, actions in scenario.states()}
+    sums_to_one = cache(lambda *chances: not any(_chance_faults(chances)))
     for name, policy in scenario.policies.items():
         for state, choice in policy.items():
-            yield from _choice_problems(scenario, name, state, choice)
-    yield from _missing_choices(scenario)
+            actions = offered.get(state, {})
+            if isinstance(choice, str):
+                sound = choice in actions
+            else:
+                sound = choice.keys() <= actions.keys() and sums_to_one(*choice.values())
+            if not sound:
+                yield from _choice_problems(scenario, name, state, choice)
+    deciding = {state for state, actions in offered.items() if len(actions) > 1}
+    if not all(policy.keys() >= deciding for policy in scenario.policies.values()):
+        yield from _missing_choices(scenario)
 
 
 def mdp_problems(scenario: Scenario) -> Iterator[Problem]:
@@ -52,8 +63,9 @@ def mdp_problems(scenario: Scenario) -> Iterator[Problem]:
         yield Problem("start", "The first layer needs a start state.")
     for extra in starts[1:]:
         yield Problem("start", f"The first layer holds one start state, and {quoted(extra)} is extra.", extra)
+    sound = [_is_sound(layer, onward) for layer, onward in pairwise([*scenario.layers, {}])]
     for depth, state, actions in scenario.states():
-        for action, outcomes in actions.items():
+        for action, outcomes in () if sound[depth] else actions.items():
             for kind, cause in _action_faults(scenario, depth, outcomes):
                 yield Problem(kind, f"State {quoted(state)}, action {quoted(action)}: {cause}", state, action)
 
@@ -70,6 +82,14 @@ def refuse(found: Iterable[Problem]) -> None:
 def played(choice: Choice) -> list[str]:
     """The actions to which a choice gives some probability."""
     return [choice] if isinstance(choice, str) else [a for a, p in choice.items() if chance_value(p) > 0]
+
+
+def _is_sound(layer: Layer, onward: Layer) -> bool:
+    """Whether no action has a fault. Most repeat the same probabilities, which are summed once."""
+    arrows = [outcomes for actions in layer.values() for outcomes in actions.values()]
+    chances = {tuple([outcome.p for outcome in outcomes]) for outcomes in arrows}
+    targets = {outcome.to for outcomes in arrows for outcome in outcomes}
+    return targets <= {*onward, None} and not any(any(_chance_faults(own)) for own in chances)
 
 
 def _action_faults(
@@ -95,7 +115,7 @@ def _action_faults(
             )
 
 
-def _chance_faults(chances: list[Chance]) -> Iterator[tuple[Kind, str]]:
+def _chance_faults(chances: Iterable[Chance]) -> Iterator[tuple[Kind, str]]:
     values = [chance_value(chance) for chance in chances]
     if outside := [value for value in values if not 0 <= value <= 1 + SUM_TOLERANCE]:
         listed = ", ".join(f"{value:g}" for value in outside[:3])
@@ -110,8 +130,6 @@ def _choice_problems(scenario: Scenario, name: str, state: str, choice: Choice) 
         yield Problem("unknown-state", f"Policy {quoted(name)}: {cause}", state, policy=name)
         return
     actions = scenario.actions_of(state)
-    if isinstance(choice, str) and choice in actions:
-        return
     place = f"Policy {quoted(name)} at state {quoted(state)}"
     for action in [choice] if isinstance(choice, str) else choice:
         if action not in actions:
@@ -119,7 +137,7 @@ def _choice_problems(scenario: Scenario, name: str, state: str, choice: Choice) 
             cause = f"there is no action {quoted(action)}. The state offers {offer}."
             yield Problem("unknown-action", f"{place}: {cause}", state, action, name)
     if not isinstance(choice, str):
-        for kind, cause in _chance_faults(list(choice.values())):
+        for kind, cause in _chance_faults(choice.values()):
             yield Problem(kind, f"{place}: {cause}", state, policy=name)
 
 

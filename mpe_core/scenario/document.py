@@ -8,11 +8,13 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import msgspec
 
 from mpe_core import limits
+from mpe_core.errors import quoted
 
 FORMAT = 1
 
@@ -63,7 +65,11 @@ class Scenario:
         return self.layers[self.layer_of[state]][state]
 
     def check_size(self) -> None:
-        arrows = [len(outcomes) for _, _, actions in self.states() for outcomes in actions.values()]
+        """Raise `InputError` if the scenario is past one of the stated limits."""
+        actions = [own for layer in self.layers for own in layer.values()]
+        arrows = [len(outcomes) for own in actions for outcomes in own.values()]
+        longest = max(chain(self.policies, self.layer_of, *actions), key=len, default="")
+        limits.require(f"characters in the name {quoted(longest)}", len(longest), limits.NAME_CHARACTERS)
         limits.check_size(
             policies=len(self.policies),
             layers=len(self.layers),

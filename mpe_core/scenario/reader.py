@@ -1,11 +1,13 @@
 """Reads a scenario file, format 1. An unfinished drawing is read; `checks` says what it lacks."""
 
 import json
+import re
 from collections import Counter
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 
@@ -19,6 +21,7 @@ NESTING_LIMIT = 32
 # Reading takes up to 30 times a file's size in memory, so a server reads large ones in turn.
 LARGE = 5_000_000
 _one_at_a_time = Lock()
+_ACTIONS = dict[str, tuple[Outcome, ...]]
 
 
 class HomeworkFileError(InputError):
@@ -40,6 +43,19 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     exercise: dict[str, Any] = {}
 
 
+class _Saved(TypedDict, total=False):
+    """A file as `Scenario.to_json` writes it."""
+
+    format: int
+    title: str
+    description: str
+    layers: list[dict[str, dict[str, tuple[Outcome, ...]]]]
+    policies: Any
+    view: Any
+    settings: Any
+    exercise: Any
+
+
 def read_bytes(path: str | Path) -> bytes:
     """A user's file, up to the size limit."""
     try:
@@ -54,7 +70,7 @@ def read_bytes(path: str | Path) -> bytes:
 
 def parse_json(data: bytes | str) -> Any:
     """JSON in which a repeated key is an error."""
-    limits.require("bytes in the file", len(data), limits.FILE_BYTES)
+    _check_bulk(data)
     try:
         raw = json.loads(
             data.removeprefix("\ufeff") if isinstance(data, str) else data, object_pairs_hook=_once
@@ -74,9 +90,51 @@ def parse_json(data: bytes | str) -> Any:
 
 
 def parse(data: bytes | str) -> Scenario:
-    """The document in a scenario file's contents."""
+    """Read a scenario file's contents.
+
+    Parameters
+    ----------
+    data : bytes or str
+        JSON in format 1.
+
+    Returns
+    -------
+    Scenario
+        The document, finished or not. Text that is no document raises `InputError` with the place and cause.
+
+    Examples
+    --------
+    >>> parse('{"format": 1, "layers": [{"start": {}}]}')
+    <Scenario '': 1 layers, 1 states, 0 policies>
+    """
     with _one_at_a_time if len(data) > LARGE else nullcontext():
-        return _document(parse_json(data))
+        return _document(_as_saved(data) or parse_json(data))
+
+
+def _as_saved(data: bytes | str) -> _Saved | None:
+    """A file that MPE Lab wrote, read three times as fast as by `parse_json`. None for any other.
+
+    msgspec passes over a repeated or unknown key in silence. There was none if all the colons come out again.
+    """
+    _check_bulk(data)
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        text = data.encode() if isinstance(data, str) else data
+        saved = msgspec.json.decode(text, type=_Saved)
+        if msgspec.json.encode(saved).count(b":") == text.count(b":") and b"\\u003" not in text:
+            return saved
+    return None
+
+
+def _check_bulk(data: bytes | str) -> None:
+    """Refuse what would fill the memory, before any of it is built."""
+    limits.require("bytes in the file", len(data), limits.FILE_BYTES)
+    if len(data) > 2 * limits.CONTAINERS:
+        text = data.encode(errors="replace") if isinstance(data, str) else data
+        if text.count(b"[") + text.count(b"{") > limits.CONTAINERS:
+            text = re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", text)  # Brackets in a name do not count.
+            limits.require(
+                "lists and objects in the file", text.count(b"[") + text.count(b"{"), limits.CONTAINERS
+            )
 
 
 def _document(raw: Any) -> Scenario:
@@ -87,14 +145,16 @@ def _document(raw: Any) -> Scenario:
     file = _convert(given, _File, "The file", _File.__struct_fields__, "layer")
     limits.check_size(policies=len(file.policies), layers=len(file.layers), states=sum(map(len, file.layers)))
     for name in ("view", "settings", "exercise"):
-        _check_nesting(name, getattr(file, name))
+        _check_free_form(name, getattr(file, name))
     names = Counter(state for layer in file.layers for state in layer)
     if repeated := [state for state, count in names.items() if count > 1]:
         raise InputError(f"State {quoted(repeated[0])} is in two layers. Each state needs its own name.")
+    # The probabilities that were found to be numbers. Most files repeat a few.
+    sound: set[Chance] = set()
     layers: list[Layer] = [
-        {state: _actions(state, raw) for state, raw in layer.items()} for layer in file.layers
+        {state: _actions(state, raw, sound) for state, raw in layer.items()} for layer in file.layers
     ]
-    policies = {name: _policy(name, raw) for name, raw in file.policies.items()}
+    policies = {name: _policy(name, raw, sound) for name, raw in file.policies.items()}
     scenario = Scenario(
         tuple(layers), policies, file.title, file.description, file.view, file.settings, file.exercise
     )
@@ -131,15 +191,17 @@ def _check_format(raw: Any) -> None:
         raise InputError(f'"format" must be the number {FORMAT}, not {quoted(json.dumps(version))}.{hint}')
 
 
-def _check_nesting(name: str, value: Any) -> None:
-    level = [value]
+def _check_free_form(name: str, value: Any) -> None:
+    level, entries = [value], 0
     for _ in range(NESTING_LIMIT):
-        level = [
-            child
+        parts = [
+            item.values() if isinstance(item, dict) else item
             for item in level
             if isinstance(item, dict | list)
-            for child in (item.values() if isinstance(item, dict) else item)
         ]
+        entries += sum(map(len, parts))
+        limits.require(f"entries in {quoted(name)}", entries, limits.FREE_FORM_ENTRIES)
+        level = [child for part in parts for child in part]
     if level:
         raise InputError(f"{quoted(name)} is nested more than {NESTING_LIMIT} levels deep.")
 
@@ -151,38 +213,53 @@ def _convert(raw: Any, shape: Any, place: str, fields: tuple[str, ...] = (), ite
         raise InputError(f"{place}: {shape_mistake(error, fields, item)}") from None
 
 
-def _actions(state: str, raw: Any) -> Actions:
-    actions = {}
-    for action, arrows in _convert(raw, dict[str, Any], f"State {quoted(state)}").items():
-        place = f"State {quoted(state)}, action {quoted(action)}"
-        actions[action] = _convert(arrows, tuple[Outcome, ...], place, Outcome.__struct_fields__, "outcome")
-        for outcome in actions[action]:
-            _check_chance(outcome.p, place)
+def _actions(state: str, raw: Any, sound: set[Chance]) -> Actions:
+    def place(action: str) -> str:
+        return f"State {quoted(state)}, action {quoted(action)}"
+
+    try:
+        actions: Actions = msgspec.convert(raw, _ACTIONS)
+    except msgspec.ValidationError:
+        actions = {
+            action: _convert(arrows, tuple[Outcome, ...], place(action), Outcome.__struct_fields__, "outcome")
+            for action, arrows in _convert(raw, dict[str, Any], f"State {quoted(state)}").items()
+        }
+    for action, outcomes in actions.items():
+        for outcome in outcomes:
+            if outcome.p not in sound:
+                sound.add(_checked_chance(outcome.p, place, action))
             if not abs(outcome.reward) <= limits.REWARD:
                 raise InputError(
-                    f"{place}: the reward {quoted(outcome.reward)} is not a finite number "
+                    f"{place(action)}: the reward {quoted(outcome.reward)} is not a finite number "
                     f"within ±{limits.REWARD:g}."
                 )
     return actions or ending()
 
 
-def _policy(name: str, raw: Any) -> Policy:
+def _policy(name: str, raw: Any, sound: set[Chance]) -> Policy:
+    def place(state: str) -> str:
+        return f"Policy {quoted(name)} at state {quoted(state)}"
+
     policy = _convert(raw, dict[str, Any], f"Policy {quoted(name)}")
     for state, choice in policy.items():
-        if not isinstance(choice, str):
-            place = f"Policy {quoted(name)} at state {quoted(state)}"
-            if not isinstance(choice, dict):
-                raise InputError(f"{place}: write an action's name in quotes, or actions with probabilities.")
-            for action, chance in choice.items():
-                if type(chance) not in (int, float, str):
-                    raise InputError(f"{place}: the probability of {quoted(action)} must be a number.")
-                _check_chance(chance, place)
+        if isinstance(choice, str):
+            continue
+        if not isinstance(choice, dict):
+            raise InputError(
+                f"{place(state)}: write an action's name in quotes, or actions with probabilities."
+            )
+        for action, chance in choice.items():
+            if type(chance) not in (int, float, str):
+                raise InputError(f"{place(state)}: the probability of {quoted(action)} must be a number.")
+            if chance not in sound:
+                sound.add(_checked_chance(chance, place, state))
     return policy
 
 
-def _check_chance(chance: Chance, place: str) -> None:
+def _checked_chance(chance: Chance, place: Callable[[str], str], name: str) -> Chance:
     try:
         if not abs(chance_value(chance)) <= limits.REWARD:
             raise InputError(f"{quoted(chance)} is not a number from 0 to 1.")
     except InputError as error:
-        raise InputError(f"{place}: the probability {error}") from None
+        raise InputError(f"{place(name)}: the probability {error}") from None
+    return chance
