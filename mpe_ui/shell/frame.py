@@ -33,6 +33,7 @@ def begin() -> None:
         opening.open_example(st.query_params["example"])
         del st.query_params["example"]
     _dress()
+    st.html(f'<h1 class="page-heading">{navigation.TITLES[page]}</h1>')
     toolbar.show(page)
     with st.container(key="heartbeat"):
         _heartbeat()
