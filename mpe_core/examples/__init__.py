@@ -21,6 +21,8 @@ class Parameter:
     least: float
     greatest: float
     meaning: str
+    choices: tuple[int, ...] = ()
+    """The only values between the bounds that are allowed, if not all are."""
 
     @property
     def whole(self) -> bool:
@@ -62,11 +64,9 @@ class Example:
         return f"{self.name}:{listed}" if listed else self.name
 
     def build(self, **given: float) -> Scenario:
-        """The scenario. `settings["example"]` records where it came from."""
+        """The scenario. Its `example` records where it came from."""
         scenario = self.generator(**self.values(given))
-        return replace(
-            scenario, title=self.title, description=self.summary, settings={"example": self.spec(**given)}
-        )
+        return replace(scenario, title=self.title, description=self.summary, example=self.spec(**given))
 
 
 def _policies(default: int, least: int = 1) -> Parameter:
@@ -74,6 +74,7 @@ def _policies(default: int, least: int = 1) -> Parameter:
 
 
 _GAP = Parameter("gap", 0.1, -0.5, 0.5, "how far the biased coins are from fair")
+_POWERS_OF_TWO = tuple(2**n for n in range(2, limits.POLICIES.bit_length()))
 _SEED = Parameter("seed", 0, 0, 2**32 - 1, "which random variant")
 
 EXAMPLES = {
@@ -97,7 +98,7 @@ EXAMPLES = {
             "Lemma 8: where coupling loses",
             "Rarely, a crowd of policies reaches the last state together, and each needs its own draw.",
             figures.lemma_8,
-            (Parameter("K", 64, 4, limits.POLICIES, "number of policies, a power of two"),),
+            (Parameter("K", 64, 4, limits.POLICIES, "number of policies, a power of two", _POWERS_OF_TWO),),
         ),
         Example(
             "figure-1",

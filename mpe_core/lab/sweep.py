@@ -38,14 +38,14 @@ class ExampleParameter:
 
     def describe(self, scenario: Scenario) -> Parameter:
         """The parameter, with its present value as the default."""
-        example, values = parse_spec(str(scenario.settings.get("example", "")))
+        example, values = parse_spec(scenario.example)
         for known in example.parameters:
             if known.name == self.name:
                 return dataclasses.replace(known, default=values[self.name])
         raise InputError(f"{example.name} has no parameter {quoted(self.name)}.")
 
     def set(self, scenario: Scenario, value: float) -> Scenario:
-        example, values = parse_spec(str(scenario.settings.get("example", "")))
+        example, values = parse_spec(scenario.example)
         return example.build(**values | {self.name: value})
 
 

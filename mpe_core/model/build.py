@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -43,15 +44,15 @@ def _arrays(scenario: Scenario) -> Model:
     states = {state: actions for _, state, actions in scenario.states()}
     number: dict[str | None, int] = {state: index for index, state in enumerate([*states, None])}
     arrows = [outcomes for actions in states.values() for outcomes in actions.values()]
-    listed = [outcome for outcomes in arrows for outcome in outcomes]
-    first_listed = offsets([len(outcomes) for outcomes in arrows])
+    listed = list(chain.from_iterable(arrows))
+    first_listed = offsets(list(map(len, arrows)))
     pair = np.repeat(np.arange(len(arrows)), np.diff(first_listed))
-    chance = np.array([chance_value(outcome.p) for outcome in listed], dtype=float)
+    chance = np.array(list(map(cache(chance_value), [outcome.p for outcome in listed])), dtype=float)
     drawn = np.flatnonzero(chance > 0)
     first_pair = offsets([len(actions) for actions in states.values()])
     drawing = Drawing(
         state_names=list(states),
-        action_names=[action for actions in states.values() for action in actions],
+        action_names=list(chain.from_iterable(states.values())),
         policy_names=list(scenario.policies),
         # No arrow crosses an empty layer, so leaving it out changes nothing.
         first_state=offsets([len(layer) for layer in scenario.layers if layer]),

@@ -43,6 +43,27 @@ def ending(reward: float = 0) -> Actions:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scenario:
+    """One layered MDP with its policies.
+
+    Attributes
+    ----------
+    layers : tuple of mappings
+        For each step of an episode: state → action → outcomes.
+    policies : mapping
+        Policy → state → an action, or actions with their probabilities.
+    title, description : str
+    view, settings, exercise : mapping
+        The drawing's appearance, the pages' controls and an attached question, as free-form JSON.
+    example : str
+        The example that this is, as `load` takes it, or "".
+
+    Examples
+    --------
+    >>> coin = Scenario(({"s": {"toss": (Outcome(None, "1/2", 1), Outcome(None, "1/2"))}},), {"π": {}})
+    >>> coin.actions_of("s")["toss"][0].reward
+    1
+    """
+
     layers: tuple[Layer, ...]
     policies: Mapping[str, Policy] = field(default_factory=dict)
     title: str = ""
@@ -50,6 +71,7 @@ class Scenario:
     view: Mapping[str, Any] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     exercise: Mapping[str, Any] = field(default_factory=dict)
+    example: str = ""
 
     def states(self) -> Iterator[tuple[int, str, Actions]]:
         """Every state in order, with its layer (from 0) and its actions."""
@@ -86,8 +108,7 @@ class Scenario:
         layers = [_block("{}", _entries(layer), "    ") for layer in self.layers]
         parts.append('"layers": ' + _block("[]", layers, "  "))
         parts.append('"policies": ' + _block("{}", _entries(self.policies), "  "))
-        extras = {"view": self.view, "settings": self.settings, "exercise": self.exercise}
-        parts += _entries({name: value for name, value in extras.items() if value})
+        parts += _entries({name: value for name, value in self._extras().items() if value})
         return _block("{}", parts, "") + "\n"
 
     @cached_property
@@ -98,9 +119,12 @@ class Scenario:
     @cached_property
     def digest(self) -> str:
         """Equal for equal documents."""
-        return _digest(
-            self.subject_digest, self.title, self.description, self.view, self.settings, self.exercise
-        )
+        return _digest(self.subject_digest, self.title, self.description, *self._extras().values())
+
+    def _extras(self) -> dict[str, Mapping[str, Any]]:
+        # Format 1 has the example among the settings, and its first readers refuse any other field.
+        named = {"example": self.example} if self.example else {}
+        return {"view": self.view, "settings": {**named, **self.settings, **named}, "exercise": self.exercise}
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy, since another thread may cache a property while this is being pickled."""

@@ -155,9 +155,10 @@ def _document(raw: Any) -> Scenario:
         {state: _actions(state, raw, sound) for state, raw in layer.items()} for layer in file.layers
     ]
     policies = {name: _policy(name, raw, sound) for name, raw in file.policies.items()}
-    scenario = Scenario(
-        tuple(layers), policies, file.title, file.description, file.view, file.settings, file.exercise
-    )
+    example = file.settings.get("example")
+    example = file.settings.pop("example") if example and isinstance(example, str) else ""
+    extras = file.view, file.settings, file.exercise
+    scenario = Scenario(tuple(layers), policies, file.title, file.description, *extras, example)
     scenario.check_size()
     return scenario
 

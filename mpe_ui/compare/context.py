@@ -51,7 +51,7 @@ class Job(Generic[R]):
     @cached_property
     def key(self) -> Hashable:
         # A sweep of a parameter depends on which example the scenario is.
-        return self.scenario.subject_digest, str(self.scenario.settings.get("example"))[:200], str(self.call)
+        return self.scenario.subject_digest, self.scenario.example[:200], str(self.call)
 
     @cached_property
     def seconds(self) -> float:

@@ -79,8 +79,7 @@ def beside(now: Setup, goal: str) -> tuple[Setup | None, str]:
 
 def _facts(setup: Setup, goal: str) -> list[tuple[str, object]]:
     scenario, choices = setup.scenario, setup.choices
-    example = scenario.settings.get("example")
-    subject = str(example)[:80] if example else f"another drawing or other policies (“{scenario.title[:40]}”)"
+    subject = scenario.example[:80] or f"another drawing or other policies (“{scenario.title[:40]}”)"
     budget, accuracy = f"{choices.budget:,} {unit_name(choices.unit)}", f"ε = {numeral(choices.accuracy, 13)}"
     amount = budget if goal == "budget" else accuracy
     interval = f"the interval {choices.interval}" if choices.interval else "each method's own interval"

@@ -6,8 +6,8 @@ import streamlit as st
 
 from mpe_core import limits
 from mpe_core.errors import quoted
+from mpe_core.policies import Generate, Recipe
 from mpe_core.scenario.document import Scenario
-from mpe_core.scenario.edits.policies import Generate, Recipe
 from mpe_ui import text
 from mpe_ui.state import session
 

@@ -112,9 +112,8 @@ def _parameter_field(example: Example, values: dict[str, float], parameter: Para
         except InputError as error:
             notice.post(f"Could not change {parameter.name}.", str(error))
 
-    if "power of two" in parameter.meaning:
-        powers = [2**n for n in range(int(greatest).bit_length()) if 2**n >= least]
-        st.select_slider(label, powers, key=key, on_change=vary)
+    if parameter.choices:
+        st.select_slider(label, parameter.choices, key=key, on_change=vary)
     elif parameter.whole:
         st.number_input(label, least, greatest, key=key, on_change=vary)
     else:

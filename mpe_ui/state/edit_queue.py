@@ -13,6 +13,7 @@ import msgspec
 
 from mpe_core.errors import InputError
 from mpe_core.scenario.edits import apply, read_edit
+from mpe_core.scenario.edits.base import Edit
 from mpe_ui.state import draft
 from mpe_ui.state.focus import Focus
 from mpe_ui.state.history import History
@@ -90,7 +91,7 @@ class EditQueue:
             case {"kind": "Find", "text": str(typed)}:
                 self.focus_on(history).seek(history.scenario, typed)
             case _:
-                change = apply(history.scenario, read_edit(message))
+                change = apply(history.scenario, message if isinstance(message, Edit) else read_edit(message))
                 history.commit(change.scenario)
                 return change.note
         return ""

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mpe_core.scenario.document import Scenario
-from mpe_ui.state import origin
 
 UNDO_STEPS = 200
 # Versions share most of their parts, but a history of wholly different large ones must stay small too.
@@ -43,8 +42,8 @@ class History:
         before = self.scenario
         if scenario == before:
             return
-        if scenario.layers is not before.layers or scenario.policies is not before.policies:
-            scenario = origin.disowned(scenario)
+        if scenario.example and scenario.subject_digest != before.subject_digest:
+            scenario = replace(scenario, example="")
         self._advance(Version(scenario, self.now.drawing))
 
     def open(self, scenario: Scenario) -> None:
@@ -82,11 +81,8 @@ class History:
             return
         version, weight = source.pop()
         trail.append((self.now, weight))
-        if version.drawing == self.now.drawing:
-            example = {name: value for name, value in version.scenario.settings.items() if name == "example"}
-            settings = {**example, **origin.disowned(self.scenario).settings}
-            if settings != version.scenario.settings:
-                version = replace(version, scenario=replace(version.scenario, settings=settings))
+        if version.drawing == self.now.drawing and version.scenario.settings != self.scenario.settings:
+            version = replace(version, scenario=replace(version.scenario, settings=self.scenario.settings))
         self._turn_to(version)
 
 

@@ -1,4 +1,4 @@
-"""Which example a scenario is. `settings["example"]` says so for as long as it is true."""
+"""Which example a scenario is. `Scenario.example` says so for as long as it is true."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -21,10 +21,8 @@ def built(example: Example, values: dict[str, float]) -> Scenario:
 
 def example_of(scenario: Scenario) -> tuple[Example, dict[str, float]] | None:
     """The example and its parameter values, if the scenario is one."""
-    spec = scenario.settings.get("example")
-    if isinstance(spec, str):
-        with suppress(InputError):
-            return parse_spec(spec)
+    with suppress(InputError):
+        return parse_spec(scenario.example) if scenario.example else None
     return None
 
 
@@ -36,11 +34,6 @@ def untouched(scenario: Scenario) -> bool:
     return (scenario.title, scenario.description) == (found[0].title, found[0].summary)
 
 
-def disowned(scenario: Scenario) -> Scenario:
-    """The scenario, no longer claiming to be an example."""
-    return replace(scenario, settings={k: v for k, v in scenario.settings.items() if k != "example"})
-
-
 def verified(scenario: Scenario) -> Scenario:
     """A scenario from a file or link. It may have been edited elsewhere since it was an example."""
     found = example_of(scenario)
@@ -50,10 +43,10 @@ def verified(scenario: Scenario) -> Scenario:
         fresh = built(*found)
         if Scenario(fresh.layers, fresh.policies) == Scenario(scenario.layers, scenario.policies):
             return scenario
-    return disowned(scenario)
+    return replace(scenario, example="")
 
 
 def varied(scenario: Scenario, example: Example, values: dict[str, float]) -> Scenario:
     """The example at other values, under the scenario's settings so that the pictures can be compared."""
     fresh = built(example, values)
-    return replace(fresh, settings={**scenario.settings, **fresh.settings}, exercise=scenario.exercise)
+    return replace(fresh, settings=scenario.settings, exercise=scenario.exercise)

@@ -7,7 +7,6 @@ at the top of a whole run of the page.
 from collections.abc import Callable, Collection, Hashable
 from typing import Any, TypeVar
 
-import msgspec
 import streamlit as st
 
 from mpe_core.errors import InputError
@@ -50,7 +49,7 @@ def focus() -> Focus:
 
 def submit(edit: Edit) -> None:
     """Make a typed edit from a widget's callback. The editor's status line tells how it went."""
-    edit_queue().make(history(), [(0, history().now.drawing, msgspec.to_builtins(edit))])
+    edit_queue().make(history(), [(0, history().now.drawing, edit)])
 
 
 def current() -> Scenario:

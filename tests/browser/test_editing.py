@@ -221,7 +221,7 @@ def test_a_problem_is_marked_in_place_and_mended_with_one_click(editor, page):
     expect(page.locator(".flag")).to_have_count(0)
     scenario = editor.scenario()
     assert scenario.actions_of("s2′")["go"] == (Outcome("s3", 0.7), Outcome("s3′", 0.3))
-    assert "example" not in scenario.settings
+    assert not scenario.example
 
 
 def test_layers_moves_and_deletions(editor, page):

@@ -266,7 +266,7 @@ def test_an_unchanged_scenario_is_not_sent_again(app):
 def test_an_examples_parameters_change_from_the_toolbar(app):
     app.visit(PAGE + "?example=lemma-7:K=4,gap=0.2").type_in("scenario", "number of policies", "6")
     assert app.scenario().policies == build_example("lemma-7:K=6").policies
-    assert app.scenario().settings["example"] == "lemma-7:K=6,gap=0.2"
+    assert app.scenario().example == "lemma-7:K=6,gap=0.2"
 
 
 def test_projector_mode_is_larger_and_lasts_until_switched_off(app):

@@ -10,7 +10,7 @@ from mpe_ui.editor.table import page_of
 from tests.scenario.test_edit_sequences import STARTS, likely_edit
 
 # The preview leaves these to Python. Of an edit of layers it only moves the states that were there.
-NOT_PREVIEWED = ("AddRows", "SetLayer", "Generate")
+NOT_PREVIEWED = ("AddRows", "SetLayer")
 
 
 def arrows(scene):

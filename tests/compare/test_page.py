@@ -180,7 +180,7 @@ def test_a_pin_keeps_its_scenario_and_the_budget_stays_put():
     history.open(
         replace(
             mpe_core.load("lemma-7:K=1024"),
-            settings=history.scenario.settings | {"example": "lemma-7:K=1024"},
+            settings=history.scenario.settings,
         )
     )
     app = again(app)

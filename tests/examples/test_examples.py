@@ -12,7 +12,7 @@ from mpe_core.scenario.reader import parse
 def test_an_example_is_finished_and_can_be_saved_and_built_again(example):
     for scenario in (example.build(), example.build(**{p.name: p.least for p in example.parameters})):
         assert np.isfinite(exact(scenario).values).all()
-        assert parse(scenario.to_json()) == scenario == load(scenario.settings["example"])
+        assert parse(scenario.to_json()) == scenario == load(scenario.example)
 
 
 def test_names_are_read_as_typed():

@@ -11,9 +11,9 @@ from hypothesis import strategies as some
 
 from mpe_core.errors import InputError
 from mpe_core.examples import build_example
+from mpe_core.policies import Generate, Recipe
 from mpe_core.scenario.checks import problems
 from mpe_core.scenario.edits import AnyEdit, apply, blank, read_edit
-from mpe_core.scenario.edits.policies import Recipe
 from mpe_core.scenario.reader import parse
 from mpe_core.scenario.remedies import remedies
 
@@ -55,8 +55,7 @@ def likely_edit(scenario, random):
         "every_step": random.random() < 0.5,
         "mix": random.random() < 0.5,
         "chances": [[other, random.choice(NUMBERS[:7])] for other in actions],
-        "recipe": random.choice(get_args(Recipe)),
-        **dict.fromkeys(["policy", "like", "base"], policy),
+        **dict.fromkeys(["policy", "like"], policy),
     }
     return {"kind": kind.__name__} | {key: fields[key] for key in kind.__struct_fields__ if key in fields}
 
@@ -66,7 +65,9 @@ def wandered(scenario, random, steps=30):
         frozen = msgspec.json.encode((scenario.layers, scenario.policies, scenario.view))
         before = scenario
         with suppress(InputError):
-            scenario = apply(scenario, read_edit(likely_edit(scenario, random))).scenario
+            generated = Generate(random.choice(get_args(Recipe)), next(iter(scenario.policies), None))
+            edit = generated if random.random() < 0.04 else read_edit(likely_edit(scenario, random))
+            scenario = apply(scenario, edit).scenario
         assert msgspec.json.encode((before.layers, before.policies, before.view)) == frozen
         yield scenario
 

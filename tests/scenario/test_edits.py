@@ -8,6 +8,7 @@ import mpe_core
 from mpe_core import limits
 from mpe_core.errors import InputError
 from mpe_core.examples import build_example
+from mpe_core.policies import Generate
 from mpe_core.scenario.checks import problems
 from mpe_core.scenario.document import Outcome, Scenario, ending
 from mpe_core.scenario.edits import apply, blank, read_edit
@@ -20,7 +21,7 @@ from mpe_core.scenario.edits.actions import (
     SetChance,
 )
 from mpe_core.scenario.edits.layers import CopyLayer, InsertLayer, RemoveLayer
-from mpe_core.scenario.edits.policies import AddPolicy, Choose, Generate, RenamePolicy, SetMix
+from mpe_core.scenario.edits.policies import AddPolicy, Choose, RenamePolicy, SetMix
 from mpe_core.scenario.edits.states import AddState, DeleteState, MoveState, RenameState, SetEndingReward
 from mpe_core.scenario.reader import parse
 from mpe_core.scenario.remedies import remedies

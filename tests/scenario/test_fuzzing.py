@@ -118,4 +118,4 @@ def test_an_example_s_parameters(name):
     except InputError:
         return
     assert np.isfinite(exact(scenario).values).all()
-    assert build_example(scenario.settings["example"]) == scenario
+    assert build_example(scenario.example) == scenario

@@ -1,14 +1,16 @@
 """Each stated limit, at it and just past it, and memory that does not grow with the budget."""
 
+import json
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from mpe_core import InputError, exact, limits, load
-from mpe_core.scenario import reader
+from mpe_core.scenario import link, reader
 from mpe_core.scenario.reader import parse
 from tests.reference.running import keys, run
 from tests.reference.scenarios import arrow, coins, last_coin, scenario_of
@@ -81,16 +83,54 @@ def test_a_file_is_read_up_to_the_limit_and_no_further(tmp_path):
     path.unlink()
 
 
+@pytest.mark.parametrize("field", ["view", "layers", "unknown"])
+def test_a_small_link_to_millions_of_lists_is_refused_before_they_are_built(field):
+    text = f'{{"format": 1, "{field}": {{"x": [{"[[[]]]," * (limits.CONTAINERS // 3)}[]]}}}}'
+    code = link.pack(SimpleNamespace(to_json=lambda: text))
+    with memory_peak() as peak, pytest.raises(InputError, match="lists and objects in the file"):
+        link.unpack(code)
+    assert peak[0] < 5 * len(text)
+
+
+def test_brackets_in_text_are_no_lists():
+    words = '[{\\"' * limits.CONTAINERS
+    assert parse(json.dumps({"format": 1, "layers": [], "description": words})).description == words
+
+
+@pytest.mark.parametrize("field", ["view", "settings", "exercise"])
+def test_entries_of_a_free_form_object(field):
+    def holding(entries):
+        return parse(json.dumps({"format": 1, "layers": [], field: {"x": [0] * (entries - 1)}}))
+
+    assert getattr(holding(limits.FREE_FORM_ENTRIES), field)
+    with pytest.raises(InputError, match=f"500,001 entries in “{field}”"):
+        holding(limits.FREE_FORM_ENTRIES + 1)
+
+
+@pytest.mark.parametrize("named", ["policy", "state", "action"])
+def test_the_length_of_a_name(named):
+    def with_name(length):
+        policy, state, action = (
+            kind if kind != named else "x" * length for kind in ("policy", "state", "action")
+        )
+        layers = [{state: {action: [{"to": None}]}}]
+        return parse(json.dumps({"format": 1, "layers": layers, "policies": {policy: {}}}))
+
+    assert exact(with_name(limits.NAME_CHARACTERS)).values == [0]
+    with pytest.raises(InputError, match="10,001 characters in the name “xxx"):
+        with_name(limits.NAME_CHARACTERS + 1)
+
+
 def test_large_files_are_read_one_at_a_time(monkeypatch):
-    text, parse_json, events = with_policies(1).to_json().ljust(reader.LARGE + 1), reader.parse_json, []
+    text, document, events = with_policies(1).to_json().ljust(reader.LARGE + 1), reader._document, []
 
     def slowly(data):
         events.append("in")
         time.sleep(0.05)
         events.append("out")
-        return parse_json(data)
+        return document(data)
 
-    monkeypatch.setattr(reader, "parse_json", slowly)
+    monkeypatch.setattr(reader, "_document", slowly)
     with ThreadPoolExecutor(3) as pool:
         assert len(set(pool.map(parse, [text] * 3))) == 1
     assert events == ["in", "out"] * 3

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mpe_core import InputError, exact, limits, load
-from mpe_core.examples import EXAMPLES
+from mpe_core.examples import EXAMPLES, build_example
 from mpe_core.scenario import checks
 from mpe_core.scenario.numbers import parse_number
 from mpe_core.scenario.reader import parse
@@ -271,3 +271,30 @@ def test_the_manual_states_today_s_examples_and_limits():
     sizes = "POLICIES LAYERS STATES OUTCOMES POLICY_PAIRS POLICY_OUTCOMES FILE_BYTES"
     stated += [f"| {getattr(limits, name):,} |" for name in sizes.split()]
     assert [text for text in stated if text not in MANUAL] == []
+
+
+@pytest.mark.parametrize(
+    ("once", "twice"),
+    [
+        ('"title"', '"title": "a:b", "title"'),
+        ('"to"', '"to": null, "to"'),
+        ('"p"', '"p": 1, "p"'),
+        ('"s2": {', '"s2": {}, "s2": {'),
+        ('"go": [', '"go": [], "go": ['),
+        ('"s1": "a1"', '"s1": "a2", "s1": "a1"'),
+        ('"example"', '"note": "\\u003a", "example": 0, "example"'),
+    ],
+)
+def test_a_key_repeated_anywhere_in_a_saved_file_is_refused(once, twice):
+    saved = build_example("lemma-7:K=2").to_json()
+    assert once in saved
+    with pytest.raises(InputError, match="is written twice"):
+        parse(saved.replace(once, twice, 1))
+
+
+@pytest.mark.parametrize(("written", "example"), [("lottery", "lottery"), (7, ""), ("", "")])
+def test_the_example_is_stored_among_the_settings(written, example):
+    settings = {"example": written, "seed": 3}
+    scenario = parse(json.dumps({"format": 1, "layers": [], "settings": settings}))
+    assert (scenario.example, "example" in scenario.settings) == (example, not example)
+    assert json.loads(scenario.to_json())["settings"] == settings

@@ -32,9 +32,9 @@ def test_undoing_an_edit_keeps_the_settings_and_makes_it_the_example_again():
     mine = History(LOTTERY)
     mine.commit(replace(LOTTERY, policies={}))
     mine.adjust({"seed": 3})
-    assert mine.scenario.settings == {"seed": 3}
+    assert (mine.scenario.example, mine.scenario.settings) == ("", {"seed": 3})
     mine.undo()
-    assert mine.scenario.settings == {"example": "lottery:chance=0.01", "seed": 3}
+    assert (mine.scenario.example, mine.scenario.settings) == ("lottery:chance=0.01", {"seed": 3})
 
 
 def test_undoing_an_opening_brings_back_the_drawing_with_its_own_settings():
@@ -66,10 +66,10 @@ def test_history_is_bounded_in_size_but_the_last_step_can_always_be_undone(monke
     assert [version.scenario for version, _ in mine.past] == [build_example("figure-1:S=101")]
 
 
-@pytest.mark.parametrize("claim", ["lottery:chance=0.5", "lemma-8:K=6", "no such example", 7])
+@pytest.mark.parametrize("claim", ["lottery:chance=0.5", "lemma-8:K=6", "no such example"])
 def test_a_file_that_is_not_the_example_it_names_is_not_taken_for_it(claim):
     assert origin.verified(LOTTERY) is LOTTERY
-    assert origin.example_of(origin.verified(replace(LOTTERY, settings={"example": claim}))) is None
+    assert origin.example_of(origin.verified(replace(LOTTERY, example=claim))) is None
 
 
 def test_only_an_example_without_the_users_work_counts_as_replaceable():
@@ -85,5 +85,5 @@ def test_only_an_example_without_the_users_work_counts_as_replaceable():
 def test_a_new_parameter_value_keeps_the_settings():
     seeded = replace(LOTTERY, settings={**LOTTERY.settings, "seed": 5})
     varied = origin.varied(seeded, EXAMPLES["lottery"], {"chance": 0.25})
-    assert varied.settings == {"example": "lottery:chance=0.25", "seed": 5}
+    assert (varied.example, varied.settings) == ("lottery:chance=0.25", {"seed": 5})
     assert varied.actions_of("draw")["wait"][0].p == 0.25

@@ -37,7 +37,6 @@ AnyEdit = (
     | policies.SetMix
     | policies.RepairChoice
     | policies.CompletePolicies
-    | policies.Generate
 )
 
 

@@ -1,32 +1,25 @@
 """Edits of policies."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
-import numpy as np
 
-from mpe_core import limits, policies
 from mpe_core.errors import InputError, quoted
 from mpe_core.scenario.checks import played
 from mpe_core.scenario.document import Chance, Choice, Policy, Scenario
 from mpe_core.scenario.edits.base import (
     Change,
     Edit,
-    Index,
     Typed,
     actions_at,
     fresh_name,
-    listed,
     new_name,
     renamed,
     without,
 )
 from mpe_core.scenario.edits.chances import filled, rescaled, typed_chance
 from mpe_core.scenario.numbers import chance_value
-
-Recipe = Literal["optimal", "worst", "uniform", "random", "ε-greedy", "variations"]
 
 
 class AddPolicy(Edit, frozen=True):
@@ -37,7 +30,7 @@ class AddPolicy(Edit, frozen=True):
 
     def on(self, scenario: Scenario) -> Change:
         name = new_name(self.name, scenario.policies, "a policy")
-        policy = _first_actions(scenario) if self.like is None else _policy(scenario, self.like)
+        policy = first_actions(scenario) if self.like is None else policy_named(scenario, self.like)
         return Change(_with_policy(scenario, name, policy))
 
 
@@ -46,7 +39,7 @@ class RenamePolicy(Edit, frozen=True):
     name: str
 
     def on(self, scenario: Scenario) -> Change:
-        _policy(scenario, self.policy)
+        policy_named(scenario, self.policy)
         name = new_name(self.name, without(scenario.policies, [self.policy]), "a policy")
         return Change(replace(scenario, policies=renamed(scenario.policies, self.policy, name)))
 
@@ -55,7 +48,7 @@ class RemovePolicy(Edit, frozen=True):
     policy: str
 
     def on(self, scenario: Scenario) -> Change:
-        _policy(scenario, self.policy)
+        policy_named(scenario, self.policy)
         return Change(replace(scenario, policies=without(scenario.policies, [self.policy])))
 
 
@@ -70,7 +63,7 @@ class Choose(Edit, frozen=True):
 
     def on(self, scenario: Scenario) -> Change:
         actions = actions_at(scenario, self.state, self.action)
-        policy = _policy(scenario, self.policy)
+        policy = policy_named(scenario, self.policy)
         before = set(played(policy.get(self.state, {}))) if self.mix else set()
         chosen = [action for action in actions if (action in before) != (action == self.action)]
         choice = _choice(dict.fromkeys(chosen or [self.action]))
@@ -98,7 +91,7 @@ class RepairChoice(Edit, frozen=True):
     state: str
 
     def on(self, scenario: Scenario) -> Change:
-        policy = _policy(scenario, self.policy)
+        policy = policy_named(scenario, self.policy)
         if self.state not in scenario.layer_of:
             return Change(_with_policy(scenario, self.policy, without(policy, [self.state])))
         actions, choice = scenario.actions_of(self.state), policy.get(self.state, {})
@@ -114,57 +107,9 @@ class CompletePolicies(Edit, frozen=True):
     """Wherever a policy chooses nothing, let it play the first action."""
 
     def on(self, scenario: Scenario) -> Change:
-        first = _first_actions(scenario)
+        first = first_actions(scenario)
         complete = {name: {**first, **policy} for name, policy in scenario.policies.items()}
         return Change(replace(scenario, policies=complete))
-
-
-class Generate(Edit, frozen=True):
-    """Add policies. `share` is ε, or the share of states at which a variation differs from `base`."""
-
-    recipe: Recipe
-    base: str | None = None
-    count: Annotated[int, msgspec.Meta(ge=1, le=limits.POLICIES)] = 1
-    share: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.1
-    seed: Index = 0
-
-    def on(self, scenario: Scenario) -> Change:
-        pairs = sum(len(actions) for _, _, actions in scenario.states())
-        limits.check_size(policies=len(scenario.policies) + self.count, pairs=pairs)
-        # What is generated can always be saved and opened again.
-        each = len(Scenario((), {"": _first_actions(scenario)}).to_json().encode())
-        room = (limits.FILE_BYTES - len(scenario.to_json().encode())) // each
-        if self.count > room:
-            raise InputError(
-                f"{self.count:,} more policies would make the scenario too large to save. "
-                f"There is room for about {max(room, 0):,}."
-            )
-        result, added = dict(scenario.policies), []
-        name, generated = self._generated(scenario)
-        for policy in generated:
-            name = fresh_name(name, result)
-            result[name] = policy
-            added.append(name)
-        note = f"Added {listed(added)}."
-        if (kinds := len({msgspec.json.encode(result[name]) for name in added})) < len(added):
-            note += " They are all alike." if kinds == 1 else f" Only {kinds:,} of them differ."
-        return Change(replace(scenario, policies=result), note)
-
-    def _generated(self, scenario: Scenario) -> tuple[str, Iterable[Policy]]:
-        # Asking twice gives new policies, and the same steps still give the same document.
-        rng = np.random.default_rng([self.seed, len(scenario.policies)])
-        if self.recipe == "random":
-            return "random 1", [policies.random(scenario, rng) for _ in range(self.count)]
-        if self.recipe in ("optimal", "worst", "uniform"):
-            return self.recipe, [getattr(policies, self.recipe)(scenario)]
-        if self.base is None:
-            raise InputError("Pick the policy to start from.")
-        base, stem = _policy(scenario, self.base), self.base[:100]
-        if self.recipe == "ε-greedy":
-            return f"{stem} ε={self.share:g}", [policies.epsilon_greedy(scenario, base, self.share)]
-        if not _first_actions(scenario):
-            raise InputError("No state has two actions yet, so there is nothing to vary.")
-        return f"{stem} v1", policies.variations(scenario, base, self.count, self.share, rng)
 
 
 def unrolled_from(state: str) -> str | None:
@@ -177,7 +122,7 @@ def next_policy_name(scenario: Scenario) -> str:
     return fresh_name(f"π{len(scenario.policies) + 1}", scenario.policies)
 
 
-def _policy(scenario: Scenario, name: str) -> Policy:
+def policy_named(scenario: Scenario, name: str) -> Policy:
     if name not in scenario.policies:
         raise InputError(f"There is no policy {quoted(name)}.")
     return scenario.policies[name]
@@ -193,12 +138,12 @@ def _with_choice(scenario: Scenario, name: str, state: str, choice: Choice, ever
     if every_step and stem is not None:
         offered = scenario.actions_of(state).keys()
         states = [s for _, s, own in scenario.states() if own.keys() == offered and unrolled_from(s) == stem]
-    policy = {**_policy(scenario, name), **dict.fromkeys(states, choice)}
+    policy = {**policy_named(scenario, name), **dict.fromkeys(states, choice)}
     note = f"Set at all {len(states):,} steps of {quoted(stem)}." if len(states) > 1 else ""
     return Change(_with_policy(scenario, name, policy), note)
 
 
-def _first_actions(scenario: Scenario) -> Policy:
+def first_actions(scenario: Scenario) -> Policy:
     return {state: next(iter(actions)) for _, state, actions in scenario.states() if len(actions) > 1}
 
 

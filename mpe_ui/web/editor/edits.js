@@ -28,7 +28,6 @@
  *   | {kind: "SetMix", policy: string, state: string, chances: [string, string][], every_step?: boolean}
  *   | {kind: "RepairChoice", policy: string, state: string}
  *   | {kind: "CompletePolicies"}
- *   | {kind: "Generate", recipe: string, base?: string, count?: number, share?: number, seed?: number}
  * } DocumentEdit
  */
 
