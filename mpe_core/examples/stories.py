@@ -58,3 +58,26 @@ def lottery(chance: float) -> Scenario:
         "saver": {"kiosk": "save"},
     }
     return Scenario(layers, policies)
+
+
+def funnel(phones: float, discount: float) -> Scenario:
+    def goes_on(to: str, chance: float) -> tuple[Outcome, ...]:
+        return (Outcome(to, chance), Outcome(None, round(1 - chance, 12)))
+
+    # The share of visitors who fill a cart, on a phone and on a desktop.
+    pages = {"classic": (0.38, 0.48), "video": (0.2, 0.56), "minimal": (0.45, 0.3)}
+    layers: tuple[Layer, ...] = (
+        {"visitor": {"arrive": coin("phone", "desktop", phones)}},
+        {
+            device: {page: goes_on("cart", chances[index]) for page, chances in pages.items()}
+            for index, device in enumerate(("phone", "desktop"))
+        },
+        {"cart": {"full price": goes_on("pays", 0.5), "coupon": goes_on("pays less", 0.6)}},
+        {"pays": ending(1), "pays less": ending(round(1 - discount, 12))},
+    )
+    variants = {page: (page, "full price") for page in pages}
+    variants |= {f"{page} + coupon": (page, "coupon") for page in ("classic", "video")}
+    return Scenario(
+        layers,
+        {name: {"phone": page, "desktop": page, "cart": cart} for name, (page, cart) in variants.items()},
+    )

@@ -42,7 +42,7 @@ def rounded(number: float) -> float:
 
 def return_range(truth: Truth) -> float:
     """The greatest R_k, or 1 if every return is certain. Accuracies are offered as shares of it."""
-    return max(float((truth.drawing.high - truth.drawing.low).max()) or 1.0, 1e-90)
+    return max(truth.drawing.return_range or 1.0, 1e-90)
 
 
 @dataclass(frozen=True, repr=False)

@@ -119,7 +119,7 @@ class Comparison(Result):
     @property
     def winners(self) -> list[Runs]:
         """The best method and those that tie with it. Nobody wins if the samples have narrowed nothing."""
-        order, span = self.ranked, (self.truth.drawing.high - self.truth.drawing.low).max()
+        order, span = self.ranked, self.truth.drawing.return_range
         limit = TIE * self.score(order[0]) if order else 0
         if not span or (self.request.accuracy is None and limit >= span / 2):
             return []

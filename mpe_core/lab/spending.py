@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mpe_core.arrays import Bools
 from mpe_core.lab.results import Runs
 from mpe_core.truth import Truth
 
@@ -30,11 +29,6 @@ def bottleneck(truth: Truth) -> Bottleneck | None:
         return None
     policy = int(terms.sum(axis=0).argmax())
     return Bottleneck(policy, int(terms[:, policy].argmax()))
-
-
-def played(truth: Truth) -> Bools:
-    """(Z,) the pairs that some policy plays."""
-    return truth.occupancy.max(axis=1) > 0
 
 
 def share_settled(runs: Runs) -> float:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Runs
-from mpe_core.lab.spending import bottleneck, played, share_settled
+from mpe_core.lab.spending import bottleneck, share_settled
 from mpe_ui import text
 from mpe_ui.charts.results.spending import bottleneck_chart
 from mpe_ui.compare import controls, parts
@@ -38,7 +38,7 @@ def show(context: ViewContext) -> None:
                 context.scenario,
                 key="sample-map",
                 heat=runs.draws,
-                shown=played(context.truth),
+                shown=context.truth.played,
                 colour=method_look(mapped.value).colour,
                 marks=None if state is None else {state: Mark("", note="matters most")},
                 height="var(--mpe-map-height)",

@@ -38,13 +38,7 @@ def values_chart(truth: Truth) -> Chart:
 
 def round_cost_chart(truth: Truth) -> Chart:
     """The samples that a round takes in each layer."""
-    occupancies = [truth.occupancy[layer.pairs] for layer in truth.drawing.layers]
-    costs = (
-        [d.sum() for d in occupancies],
-        truth.disagreement.by_layer.tolist(),
-        [d.max(axis=1).sum() for d in occupancies],
-    )
-    layers = np.arange(1, len(occupancies) + 1)
+    costs, layers = truth.cost_by_layer().values(), np.arange(1, truth.drawing.horizon + 1)
     series = [
         Line(name, layers, cost, look, "lines+markers" if len(layers) <= 25 else "lines")
         for (name, look), cost in zip(ROUND_COSTS.items(), costs, strict=True)

@@ -19,8 +19,12 @@ def reason(result: Comparison) -> str:
     winners = result.winners
     if len(winners) > 1 and (why := _tie(result)):
         return why
-    matches = (_Match(result, winners[0], rival) for rival in result.ranked[len(winners) :])
-    return next((why for match in matches for rule in _RULES if (why := rule(match))), "")
+    for place, rival in enumerate(result.ranked[len(winners) :]):
+        match, name = _Match(result, winners[0], rival), rival.entry.label
+        if why := next(filter(None, (rule(match) for rule in _RULES)), None):
+            # The claim names the nearest rival, so a reason about another must say so.
+            return why if place == 0 or name in why.split() else f"against {name}, {why}"
+    return ""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class _Match:
 def _tie(result: Comparison) -> str | None:
     truth, winners = result.truth, result.winners
     means = [runs for runs in winners if _averages_returns(runs)]
-    if len({runs.entry.method.name for runs in means}) > 1 and not _has_overlap(truth, TIE):
+    alike = [runs for runs in means if runs.entry.interval.name == winners[0].entry.interval.name]
+    if len({runs.entry.method.name for runs in alike}) > 1 and not _has_overlap(truth, TIE):
         if truth.drawing.n_policies == 1:
             return "with one policy there is nobody to share samples with"
         return (
@@ -89,7 +94,9 @@ def _overhead(match: _Match) -> str | None:
 
 def _weights(match: _Match) -> str | None:
     policies = match.result.truth.drawing.n_policies
-    if match.rival.entry.method.weighted > match.winner.entry.method.weighted and policies > 1:
+    if match.rival.entry.method.weighted > match.winner.entry.method.weighted and match.is_mostly_due_to(
+        policies**2
+    ):
         return f"{match.rival.entry.label} must allow for importance weights of up to {policies:,}"
     return None
 
@@ -130,8 +137,12 @@ def _other_interval(match: _Match) -> str | None:
     own, other = match.winner.entry, match.rival.entry
     if own.interval.name == other.interval.name or not (own.method.price and other.method.price):
         return None
-    shares = other.interval.from_model and not own.interval.from_model and _has_overlap(match.result.truth)
-    return f"although {other.label} shares its episodes among the policies, " * shares + _intervals(match)
+    if other.interval.from_model > own.interval.from_model and _has_overlap(match.result.truth):
+        return (
+            f"{other.label} shares its episodes among the policies, but its interval, {other.interval.name}, "
+            f"is wider here than {own.interval.name}"
+        )
+    return _intervals(match)
 
 
 _RULES = (

@@ -23,8 +23,7 @@ class Verdict:
 
 
 def verdict(result: Comparison) -> Verdict:
-    drawing = result.truth.drawing
-    if (drawing.low == drawing.high).all():
+    if not result.truth.drawing.return_range:
         return Verdict("There is nothing to estimate", "the drawing alone fixes every policy's return")
     if not result.ranked:
         return Verdict("Nobody wins", "none of these intervals is proven, so any of them may miss too often")
@@ -53,7 +52,7 @@ def _claim(result: Comparison) -> str:
 def variance_is_overlooked(result: Comparison) -> bool:
     """Whether the returns vary far less than their range allows, and no proven interval adapts to that."""
     truth = result.truth
-    allowed_for = float((truth.drawing.high - truth.drawing.low).max()) ** 2 / 4
+    allowed_for = truth.drawing.return_range**2 / 4
     adapts = any(runs.entry.interval.reads == "returns" for runs in result.ranked)
     return not adapts and allowed_for > WASTE * float(truth.return_variance.max())
 
