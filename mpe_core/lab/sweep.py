@@ -78,8 +78,8 @@ class _Arrow:
     def _place(self, scenario: Scenario) -> str:
         target = self._outcomes(scenario)[self.outcome].to
         end = "the end" if target is None else quoted(target)
-        steps = ", at every step" * (self.every_step and len(self.copies(scenario)) > 1)
-        return f"from {quoted(self.state)} to {end} under {quoted(self.action)}{steps}"
+        steps = " at every step" * (self.every_step and len(self.copies(scenario)) > 1)
+        return f"{quoted(self.action)} in {quoted(self.state)}{steps} leads to {end}"
 
     def _revised(self, scenario: Scenario, revise: Callable[[int, list[Outcome]], None]) -> Scenario:
         """`revise` is given the layer and the outcomes of each copy, and changes the list."""
@@ -103,7 +103,7 @@ class Probability(_Arrow):
 
     def describe(self, scenario: Scenario) -> Parameter:
         now = float(chance_value(self._outcomes(scenario)[self.outcome].p))
-        return Parameter("probability", now, 0, 1, f"probability {self._place(scenario)}")
+        return Parameter("probability", now, 0, 1, f"probability that {self._place(scenario)}")
 
     def set(self, scenario: Scenario, value: float) -> Scenario:
         value = self.describe(scenario).checked(value)
@@ -132,7 +132,7 @@ class Reward(_Arrow):
 
     def describe(self, scenario: Scenario) -> Parameter:
         now = float(self._outcomes(scenario)[self.outcome].reward)
-        return Parameter("reward", now, -limits.REWARD, limits.REWARD, f"reward {self._place(scenario)}")
+        return Parameter("reward", now, -limits.REWARD, limits.REWARD, f"reward when {self._place(scenario)}")
 
     def set(self, scenario: Scenario, value: float) -> Scenario:
         parameter = self.describe(scenario)

@@ -36,10 +36,8 @@ def axis(title: str, values: Iterable[float] = (), *, log: bool = False) -> dict
     return layout
 
 
-def mark_level(
-    figure: Figure, along: Literal["x", "y"], value: float, label: str = "", dash: str = "dot"
-) -> Figure:
-    """Adds a line across the chart where `along` equals `value`, with its label in the legend."""
+def mark_level(figure: Figure, along: Literal["x", "y"], value: float, label: str = "") -> Figure:
+    """Adds a dotted line across the chart where `along` equals `value`, with its label in the legend."""
     across = "y" if along == "x" else "x"
     line = {
         "type": "line",
@@ -48,7 +46,7 @@ def mark_level(
         f"{across}ref": "paper",
         f"{across}0": 0,
         f"{across}1": 1,
-        "line": {"color": NEUTRAL, "width": 2, "dash": dash},
+        "line": {"color": NEUTRAL, "width": 2, "dash": "dot"},
         "name": text.plotly(label),
         "showlegend": bool(label),
     }

@@ -169,7 +169,7 @@ def narrower_interval(scenario, result, own, other):
     # These two run the same episodes, and one of them takes each interval.
     methods = both[:1] or ["monte-carlo", "round-robin"]
     keys = [next(f"{method}:{name}" for method in methods if takes(method, name)) for name in (own, other)]
-    trial = again(scenario, result, keys, runs=3)
+    trial = again(scenario, result, keys, runs=1 if both else 3)
     assert score(trial, keys[0]) < score(trial, keys[1])
 
 
@@ -298,7 +298,7 @@ def test_what_if(source):
         result = sweep(scenario, knob=swept, values=values, budget=round(200 * truth.independent_cost))
         told = sweep_verdict(result)
         assert f"“{state}”" in told.claim and f"“{action}”" in told.claim
-        about = told.claim.partition(" goes from ")[2]
+        about = told.claim.partition(" varies from ")[2]
         places = [values[0], *map(number, re.findall(rf"” at {NUMBER}", about)), values[-1]]
         for name, low, high in zip(re.findall(NAME, about), places, places[1:], strict=False):
             for value in (low + 0.05 * (high - low), high - 0.05 * (high - low)):

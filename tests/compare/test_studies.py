@@ -153,7 +153,7 @@ def test_the_best_policy_changes_where_the_lines_cross_even_between_two_values()
     scenario = scenario_of(layers, {a: {"t": a, "u": a} for a in pays})
     result = sweep(scenario, knob=Probability("s", "go", 0), values=[1, 0], budget=100)
     assert str(sweep_verdict(result)).startswith(
-        "As the probability from “s” to “t” under “go” goes from 0 to 1, "
+        "As the probability that “go” in “s” leads to “t” varies from 0 to 1, "
         "the best policy changes from “falling” to “flat” at 0.4 and to “rising” at 0.55;"
     )
     assert "to “rising” between 0 and 1" in sweep_verdict(replace(result, linear=False)).claim

@@ -51,7 +51,7 @@ def pairing_chart(shared: Ranking, apart: Ranking | None) -> Chart:
         for entry in result.request.entries()
     ]
     if not shared.mean_cost:
-        title = "The drawing alone settles it, with no samples."
+        title = "The drawing alone gives the answer, with no samples."
     elif apart is None:
         title = f"It took {numeral(shared.mean_cost)} {unit} until the answer was known."
     elif (gain := apart.mean_cost / shared.mean_cost) >= CLEAR_GAIN:

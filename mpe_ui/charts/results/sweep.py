@@ -8,7 +8,7 @@ from mpe_core.lab.sweep import Sweep
 from mpe_ui.charts import Chart, Figure, Line, lines, mark_level
 from mpe_ui.charts.results.exact import ROUND_COSTS
 from mpe_ui.charts.rows import ROWS, shortened
-from mpe_ui.palette import INK, NEUTRAL, method_look, policy_look
+from mpe_ui.palette import INK, NEUTRAL, Look, method_look, policy_look
 
 
 def scores_chart(result: Sweep, *, coloured: bool = True) -> Chart:
@@ -29,7 +29,7 @@ def scores_chart(result: Sweep, *, coloured: bool = True) -> Chart:
 
 
 def true_values_chart(result: Sweep) -> Chart:
-    """The values of the best few policies, with a line where the best changes."""
+    """The values of the best few policies, with a ring where the best changes."""
     values, best = np.array([point.true_values for point in result.points]).T, best_policies(result)
     distinct = np.sort(np.unique(values, axis=0, return_index=True)[1])
     highest = distinct[np.argsort(-values[distinct].max(axis=1), kind="stable")].tolist()
@@ -44,16 +44,20 @@ def true_values_chart(result: Sweep) -> Chart:
         )
         for row, k in enumerate(shown)
     ]
-    figure = _along(result, series, "true value", log_y=False)
-    for index, (low, high) in enumerate(one.since for one in best[1:]):
-        if low == high:
-            mark_level(figure, "x", low, "the best changes" * (index == 0), dash="longdash")
-    title = (
-        "Each policy's true value"
-        if len(distinct) <= ROWS
-        else f"The true values of {ROWS} of the best policies"
+    crossings = [one for one in best[1:] if result.linear]
+    ends = [np.argmin(result.values), np.argmax(result.values)]
+    x = [one.since[0] for one in crossings]
+    y = [np.interp(one.since[0], np.take(result.values, ends), values[one.policy, ends]) for one in crossings]
+    figure = _along(
+        result, [*series, Line("", x, y, Look(INK, "circle-open"), "markers")], "true value", log_y=False
     )
-    return Chart(figure, f"{title}. Higher is better.", "true-values")
+    figure["data"][-1]["marker"] |= {"size": 20, "line": {"width": 2}}
+    title = (
+        "Each policy's true value."
+        if len(distinct) <= ROWS
+        else f"The true values of {ROWS} of the best policies."
+    )
+    return Chart(figure, title + " Rings mark where the best changes." * bool(x), "true-values")
 
 
 def round_costs_chart(result: Sweep) -> Chart:

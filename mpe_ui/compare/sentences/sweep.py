@@ -20,7 +20,7 @@ def sweep_verdict(result: Sweep) -> Verdict:
     if least == greatest:
         opening = f"With {name} at {_at(least)}"
     else:
-        opening = f"As {name} goes from {_at(least)} to {_at(greatest)}"
+        opening = f"As {name} varies from {_at(least)} to {_at(greatest)}"
     if parameter.whole:
         return Verdict(f"{opening}, {_methods(result)}")
     return Verdict(f"{opening}, {_policies(result)}", f"among the methods, {_methods(result)}", joint=";")
