@@ -36,7 +36,7 @@ def ratio(spec: str, key: str, ranking: bool) -> float:
     work: Callable[[], object]
     for accuracy in np.array(SHARES) * truth.drawing.return_range:
         if ranking:
-            predicted = effort.ranking_seconds(truth, accuracy, Request.delta)
+            predicted = effort.ranking_seconds(truth, accuracy, Request.delta, key)
             work = partial(mpe_core.rank, scenario, accuracy=accuracy, method=key, access=RANKINGS[key])
         else:
             access = "simulator" if METHODS[key.partition(":")[0]].fits("simulator") else "episodes"

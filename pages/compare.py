@@ -27,12 +27,18 @@ control_row = st.container(horizontal=True, vertical_alignment="center", key="co
 body = st.container(key="compare-view")
 
 scenario, goal = session.current(), view.goal or GOAL.value
-if settings_take_long(scenario, access):
-    with body:
-        parts.meanwhile(truth)
-    settings_for(scenario, access, progress)
-    st.rerun()
-settings = settings_for(scenario, access, progress)
+try:
+    if settings_take_long(scenario, access):
+        with body:
+            parts.meanwhile(truth)
+        settings_for(scenario, access, progress)
+        st.rerun()
+    settings = settings_for(scenario, access, progress)
+except scheduler.TooMuchWorkError as error:
+    progress.empty()
+    with control_row:
+        exports.say_refused(f"This scenario is too large to compare on a page. {error}")
+    st.stop()
 now = Setup(scenario, settings.choices())
 
 with control_row:

@@ -51,7 +51,7 @@ def _phases(key: str, runs: Runs) -> str:
 def _intervals(result: Comparison) -> str:
     """The first run's, with equal policies as one row and the widest rows first."""
     drawing, methods = result.truth.drawing, result.methods
-    firsts = widest_first(result)
+    firsts = widest_first(*methods.values())
     shown = firsts[:ROWS]
     digits = _digits(min(runs.half_width[0].max() for runs in methods.values()))
     rows = [

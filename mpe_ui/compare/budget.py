@@ -26,11 +26,11 @@ def show(context: ViewContext) -> None:
     result, smaller = context.compare(widths), context.extra(widths)
     pinned, pinned_smaller = context.pinned(comparing), context.pinned(_widths)
     earlier = (pinned, pinned_smaller) if pinned and pinned_smaller else None
-    rows = widest_first(result)
+    rows = widest_first(*result.methods.values())
     page = parts.page_setting("interval_rows", len(rows))
     parts.say_who_wins(context, result)
     parts.side_by_side(
-        intervals_chart(result, pinned, page.value, centred=CENTRED.value),
+        intervals_chart([*result.methods.values()], pinned, page.value, centred=CENTRED.value),
         widths_chart(result, smaller, earlier) if smaller else None,
     )
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -92,7 +92,7 @@ def settings_for(scenario: Scenario, access: str, progress: DeltaGenerator) -> S
 
 
 def settings_take_long(scenario: Scenario, access: str) -> bool:
-    """The defaults need D, which takes a while on a large scenario the first time."""
-    key = scenario.subject_digest, access
-    known = scheduler.is_kept(key) or st.session_state.get("compare-settings") == key
-    return not known and setup_seconds(truth_of(scenario).drawing) > QUICK
+    """The defaults need D, which takes a while on a large scenario. Too long a while is refused."""
+    key, seconds = (scenario.subject_digest, access), setup_seconds(truth_of(scenario).drawing)
+    scheduler.admit(seconds)
+    return seconds > QUICK and not scheduler.is_kept(key) and st.session_state.get("compare-settings") != key

@@ -11,7 +11,7 @@ from mpe_core.lab.curves import return_range, round_numbers, rounded
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.request import DEFAULT_METHODS, UNITS, Request, default_methods
 from mpe_core.methods import METHODS
-from mpe_core.methods.race import ROUNDS
+from mpe_core.methods.race import RANKING_METHODS
 from mpe_core.truth import Truth
 from mpe_ui.server.effort import ablation_seconds, ranking_seconds, seconds
 
@@ -49,7 +49,7 @@ def defaults(truth: Truth, access: str) -> Defaults:
         return max(seconds(truth, Request(accuracy=accuracy, methods=methods, access=access)), savings)
 
     def ranking(tolerance: float) -> float:
-        return len(ROUNDS) * ranking_seconds(truth, tolerance, DELTA) / 1.5
+        return sum(ranking_seconds(truth, tolerance, DELTA, key) for key in RANKING_METHODS[access]) / 1.5
 
     accuracy = _finest(accuracies, comparing)
     tolerance = _finest(_candidates(truth, TOLERANCE_SHARES, telling=0.15), ranking)

@@ -30,10 +30,14 @@ def show(context: ViewContext) -> None:
 
 def refuse(context: ViewContext, why: str) -> None:
     """Say how to do the work away from the page."""
+    say_refused(why)
+    _show_lines(context, "refusal")
+
+
+def say_refused(why: str) -> None:
     st.warning(
         f"**{text.markdown(why)}** Ask for less, or run it on your own computer, where there is no cap."
     )
-    _show_lines(context, "refusal")
 
 
 def source_of(scenario: Scenario) -> str:

@@ -26,5 +26,5 @@ VIEWS = {
     "map": View("Map", spending.show),
     "what-if": View("What if", whatif.show),
     "savings": View("Savings", savings.show, "accuracy", own_methods=True, needs_simulator=True),
-    "best": View("Which is best?", ranking.show, "tolerance", own_methods=True, needs_simulator=True),
+    "best": View("Which is best?", ranking.show, "tolerance", own_methods=True),
 }

@@ -30,6 +30,13 @@ from mpe_ui.charts.results import chart_of
 from mpe_ui.charts.rows import shortened
 from mpe_ui.palette import REFERENCE, method_look
 
+COINS = {"fair": lambda _: 0.5, "bent": lambda _: 0.7}
+REAL = {"horizon": 1, "returns": (0, 1), "start": 0}
+
+
+def toss(state, chance, rng):
+    return state, float(rng.random() < chance), True
+
 
 def test_no_two_methods_share_a_colour_or_a_marker():
     looks = [method_look(name) for name in METHODS]
@@ -77,6 +84,9 @@ def test_a_long_name_keeps_both_its_ends():
             "costs",
         ),
         (partial(mpe_core.compare, budget=5000, runs=3), "coverage"),
+        (lambda scenario: mpe_core.compare(scenario, accuracy=0.1).methods["coupled"], "intervals"),
+        (lambda _: mpe_core.evaluate(toss, COINS, accuracy=0.2, **REAL), "evaluation"),
+        (lambda _: mpe_core.rank(toss, COINS, accuracy=0.2, **REAL), "differences"),
         (partial(mpe_core.rank, accuracy=0.1), "differences"),
         (partial(sweep, knob=ExampleParameter("K"), values=[2, 4], budget=5000), "sweep"),
         (partial(ablation, accuracy=0.1), "savings"),

@@ -1,4 +1,4 @@
-"""Every computed sentence is read back and held against the numbers, on scenarios that it was not written for.
+"""Every computed sentence is held against the numbers, on scenarios that it was not written for.
 
 A claim that predicts is checked by running what it predicts. A sentence that no check can read fails.
 """
@@ -18,8 +18,9 @@ from mpe_core.lab.curves import return_range, width_curves
 from mpe_core.lab.request import Request
 from mpe_core.lab.sweep import Probability, Reward, sweep
 from mpe_core.methods import METHODS
+from mpe_ui.charts.results import chart_of
 from mpe_ui.charts.results.accuracy import costs_chart
-from mpe_ui.charts.results.budget import intervals_chart, widths_chart
+from mpe_ui.charts.results.budget import widths_chart
 from mpe_ui.charts.results.savings import ablation_chart
 from mpe_ui.compare.sentences.ranking import ranking_verdict
 from mpe_ui.compare.sentences.savings import advice
@@ -103,8 +104,8 @@ def check_claim(result, claim):
         assert all(1.02 * width >= result.truth.drawing.return_range / 2 for width in scores.values())
         return
     hedge, names, best, ratio, rival = read(
-        rf"(Of the proven methods, )?(.+?) (?:tie at|wins with|reaches|needs) ±?{NUMBER}(?: samples| episodes)?"
-        rf"(?:, (?:{NUMBER}× \w+ than|ahead of) {KEY})?",
+        rf"(Of the proven methods, )?(.+?) (?:tie at|wins with|reaches|needs) ±?{NUMBER}"
+        rf"(?: samples| episodes)?(?:, (?:{NUMBER}× \w+ than|ahead of) {KEY})?",
         claim,
     )
     least, named = min(scores.values()), set(re.split(", | and ", names))
@@ -221,7 +222,7 @@ def check_widths(scenario, result):
     held = all(
         ((r.low - slack <= values) & (values <= r.high + slack)).all() for r in result.methods.values()
     )
-    assert held == ("every interval holds" in intervals_chart(result).title)
+    assert held == ("every interval holds" in chart_of(result).title)
     title = widths_chart(result, width_curves(scenario, **vars(result.request))).title
     if found := re.match(rf"{KEY} is {NUMBER}× narrower", title):
         key, quarter = found[1], result.request.budget // 4
@@ -245,17 +246,21 @@ def test_repeat(source):
     assert "proved" not in rest or result.methods[key].entry.interval.proven
 
 
-@pytest.mark.parametrize("share", [0.2, 0.02])
+@pytest.mark.parametrize(("share", "access"), [(0.2, "simulator"), (0.02, "simulator"), (0.2, "episodes")])
 @pytest.mark.parametrize("source", SOURCES)
-def test_which_is_best(source, share):
+def test_which_is_best(source, share, access):
     truth = mpe_core.exact(scenario_for(source))
-    result = mpe_core.rank(scenario_for(source), accuracy=share * return_range(truth), delta=1e-4)
+    result = mpe_core.rank(
+        scenario_for(source), accuracy=share * return_range(truth), delta=1e-4, access=access
+    )
     told = ranking_verdict(result)
     name, tolerance = read(
         rf"{NAME} is (?:best|within {NUMBER} of the best)(?:, with 99.99% confidence)?", told.claim
     )
     behind = truth.values - truth.values[truth.policies.index(name)]
-    assert behind.max() <= (number(tolerance) if tolerance else 1e-9) and "close" not in told.detail
+    assert behind.max() <= (number(tolerance) if tolerance else 1e-9)
+    if close := re.search(rf"too close to tell from (?:the )?(?:{NUMBER}|other one)", told.detail):
+        assert number(close[1] or "1") < np.count_nonzero(abs(behind) <= number(tolerance))
     if beaten := re.search(rf"shown to beat (?:all )?{NUMBER}", told.detail):
         assert number(beaten[1]) <= np.count_nonzero(behind < 0)
 

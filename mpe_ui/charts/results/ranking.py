@@ -5,44 +5,50 @@ import numpy as np
 from mpe_core.arrays import Ints
 from mpe_core.errors import quoted
 from mpe_core.lab.numerals import numeral, times, unit_name
-from mpe_core.lab.ranking import Ranking
+from mpe_core.lab.ranking import PolicyOrder, Ranking
 from mpe_core.lab.results import CLEAR_GAIN
 from mpe_ui.charts import Bar, Chart, Intervals, bars, interval_rows, mark_level
 from mpe_ui.charts.rows import ROWS, row_names, shortened
 from mpe_ui.palette import INK, NEUTRAL, Look, method_look
 
 
-def ranked_rows(result: Ranking) -> Ints:
-    """One policy of each group of equal ones: the named one first, and then by estimate."""
-    order, twin = result.runs[0].order, result.truth.drawing.twin
-    return order[twin[order] == order]
+def ranked_rows(result: PolicyOrder) -> Ints:
+    """The named policy first, and then by estimate. Of policies that are known to be equal, only one."""
+    order = result.runs[0].order
+    return order[result.truth.drawing.twin[order] == order] if isinstance(result, Ranking) else order
 
 
-def differences_chart(result: Ranking, first_row: int = 0, against: int | None = None) -> Chart:
+def differences_chart(result: PolicyOrder, first_row: int = 0, against: int | None = None) -> Chart:
     """An interval for each value minus that of the policy `against`, by default the named one."""
-    drawing, run = result.truth.drawing, result.runs[0]
+    run, rows = result.runs[0], ranked_rows(result)[first_row : first_row + ROWS]
     other = run.best if against is None else against
-    rows = ranked_rows(result)[first_row : first_row + ROWS]
     low, high = result.lower[rows, other], -result.lower[other, rows]
     middle = (run.estimates[rows] - run.estimates[other]).clip(low, high)
-    settled = (low > 0) | (high < 0)
     # Colours stand for methods, in the chart beside this one.
     kinds = (
-        ("settled", settled, Look(INK)),
-        ("not settled", ~settled & (rows != other), Look(NEUTRAL, "circle-open")),
+        ("settled", (low > 0) | (high < 0), Look(INK)),
+        ("too close to tell", result.too_close[other, rows] & (rows != other), Look(NEUTRAL, "diamond")),
+        ("not settled", result.unsettled[other, rows], Look(NEUTRAL, "circle-open")),
     )
-    series = [Intervals(name, np.where(own, middle, np.nan), low, high, look) for name, own, look in kinds]
+    series = [
+        Intervals(name, np.where(own, middle, np.nan), low, high, look)
+        for name, own, look in kinds
+        if own.any()
+    ]
+    names, truths = [result.policies[k] for k in rows.tolist()], None
+    if isinstance(result, Ranking):
+        names = row_names(result.truth.drawing, rows)
+        truths = result.truth.values[rows] - result.truth.values[other]
     places = [f"#{a}" + f"–{b}" * (b > a) for a, b in result.places[rows].tolist()]
-    names = [f"{place} {name}" for place, name in zip(places, row_names(drawing, rows), strict=True)]
-    name = quoted(shortened(drawing.policy_names[other]))
-    truths = result.truth.values[rows] - result.truth.values[other]
+    names = [f"{place} {name}" for place, name in zip(places, names, strict=True)]
+    name = quoted(shortened(result.policies[other]))
     figure = interval_rows(names, series, f"value minus that of {name}", truths, one_lane=True, longest=30)
     title = f"An interval clear of zero settles the comparison with {name}."
     return Chart(mark_level(figure, "x", 0), title, "differences")
 
 
 def pairing_chart(shared: Ranking, apart: Ranking | None) -> Chart:
-    """What the same rule costs when the policies share their samples, and when each has its own."""
+    """What the answer costs when the policies share their samples, and when each has its own."""
     unit = unit_name(shared.request.unit)
     rows = [
         Bar(f"{how} ({entry.key}): {numeral(result.mean_cost)}", result.mean_cost, method_look(entry.key))
@@ -55,7 +61,9 @@ def pairing_chart(shared: Ranking, apart: Ranking | None) -> Chart:
     elif apart is None:
         title = f"It took {numeral(shared.mean_cost)} {unit} until the answer was known."
     elif (gain := apart.mean_cost / shared.mean_cost) >= CLEAR_GAIN:
-        title = f"Comparing policies on shared samples took {times(gain)} fewer {unit}."
+        title = f"Comparing policies on shared {unit} took {times(gain)} fewer {unit}."
+    elif CLEAR_GAIN * gain <= 1:
+        title = "Here, separate episodes found the answer sooner."
     else:
-        title = "Here, comparing policies on shared samples gains little or nothing."
+        title = f"Here, comparing policies on shared {unit} gains little or nothing."
     return Chart(bars(rows, f"{unit} until the answer was known"), title, "pairing")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mpe_core.errors import quoted
-from mpe_core.lab.numerals import confidence, numeral, unit_name
+from mpe_core.lab.numerals import confidence, listed, numeral, unit_name
 from mpe_core.lab.ranking import Ranking
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare.sentences.verdict import Verdict
@@ -25,8 +25,18 @@ def ranking_verdict(result: Ranking) -> Verdict:
         rest = f"the other one{differ}" if others == 1 else f"all {others:,} others{differ}"
         return Verdict(f"{name} is best, {sure}", f"{when}, it is shown to beat {rest}")
     claim = f"{name} is within {numeral(request.accuracy or 0, 6)} of the best, {sure}"
-    shown = f"it is shown to beat {beaten:,} of the {others:,} others{differ}" if beaten else ""
-    left = others - beaten
-    rest = f"{left:,} comparisons are" if left > 1 else "1 comparison is"
-    shown = shown or "no rival can be further ahead"
-    return Verdict(claim, f"{when}, {shown}, and {rest} not settled at this tolerance")
+    close = np.count_nonzero(result.too_close[run.best, rivals])
+    ahead = np.count_nonzero(result.beats[rivals, run.best])
+    counts = {
+        "it is shown to beat {}": beaten,
+        "it is a little behind {}": ahead,
+        "it is too close to tell from {}": close,
+        "its order with {} is not settled": others - beaten - ahead - close,
+    }
+    findings = [(finding, count) for finding, count in counts.items() if count]
+    whole = f"the {others:,} others{differ}" if others > 1 else f"the other one{differ}"
+    told = [
+        finding.format(whole if count == others else f"{count:,}" + f" of {whole}" * (place == 0))
+        for place, (finding, count) in enumerate(findings)
+    ]
+    return Verdict(claim, f"{when}, {listed(told)}")

@@ -27,7 +27,7 @@ function frame(parent) {
   html("p", {}, row);
   for (const format of ["SVG", "PNG"]) {
     const label = `Save the chart as ${format}`;
-    html("button", { type: "button", value: format.toLowerCase(), "aria-label": label, title: label }, row, format);
+    html("button", { type: "button", "data-download": "", value: format.toLowerCase(), "aria-label": label, title: label }, row, format);
   }
   parent.append(row);
   return row;
