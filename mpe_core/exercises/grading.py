@@ -156,6 +156,10 @@ def _row(assignment: Assignment, upload: Upload) -> Row:
 
 
 def _result(task: Task, points: float, answer: Answer) -> Result:
+    try:
+        _ = answer.drawing is None or answer.scenario
+    except InputError as error:
+        raise InputError(f"The drawing for {quoted(task.title)} is damaged. {error}") from None
     mark = task.mark(answer)
     earlier = answer.tries[:-1] if isinstance(task.check, Key) else ()
     marks = [mark, *(task.mark(Answer((typed,))) for typed in earlier)]

@@ -159,13 +159,14 @@ def test_of_two_files_the_later_counts(order):
         (b"%PDF-1.7\n\xff\xfe", "no submission"),
         (ASSIGNMENT_FILE.read_bytes(), "It is an assignment"),
         ((FROZEN / "format-1.json").read_bytes(), "It is a scenario"),
+        (edited(lambda raw: raw["answers"][DRAWING]["drawing"].pop("layers")), "drawing for “Raise torn"),
         (edited(format=2), "newer MPE Lab"),
         (edited(student=" "), "student"),
         (edited(handed_in="yesterday"), "handed_in"),
         (edited(lambda raw: raw["assignment"].update(title="Week 8")), "another assignment: “Week 8”"),
         (edited(lambda raw: raw["assignment"]["questions"].pop()), "with other questions"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_odd_file_is_listed_with_its_cause_and_stops_nothing(data, cause):
     book = graded(data, ZOE)
