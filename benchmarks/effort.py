@@ -27,7 +27,7 @@ SPECS = (
 KEYS = (*METHODS, "coupled:betting", "monte-carlo:betting", "pooled:betting", "mixture:batches")
 RANKINGS = {"coupled": "simulator", "monte-carlo": "simulator", "replay": "episodes"}
 SHARES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2)  # of the range of returns. The finest that is quick is timed.
-QUICK = 0.4
+QUICK = 0.6
 
 
 def ratio(spec: str, key: str, ranking: bool) -> float:

@@ -126,7 +126,7 @@ def _operations(load: Workload, explore: bool = False) -> float:
     phases = replace(load, looks=log1p(load.rounds))
     learning = phases.as_counts(load.truth.drawing.end) if explore else 0
     return (
-        2 * load.rounds * (load.distinct + 4) * load.truth.drawing.horizon
+        3 * load.rounds * (load.distinct + 4) * load.truth.drawing.horizon
         + phases.as_counts(load.policies)
         + learning
     )

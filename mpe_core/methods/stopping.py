@@ -15,6 +15,7 @@ from mpe_core.methods.method import Task
 
 PILOT_SHARE = 0.1
 FIRST_ROUNDS = 16
+LEAST_BATCH = 0.03  # of the rounds so far, when an interval is watched
 SURE_ROUNDS = 1_000  # After so many, a forecast past the limit is reason to refuse.
 
 
@@ -56,7 +57,7 @@ def watch(ranges: Ranges, accuracy: float, sample: Sample, fit: Callable[[Any], 
             "rounds", rounds * np.where(as_root, excess.clip(max=1e9) ** 2, excess).max(), limits.SAMPLES
         )
         # A width falls no faster than 1/n, so this seldom passes the point where the next policy is done.
-        batch = ceil(rounds * np.clip(excess[active].min(initial=4) - 1, 0.03, 3))
+        batch = ceil(rounds * np.clip(excess[active].min(initial=4) - 1, LEAST_BATCH, 3))
     return found
 
 

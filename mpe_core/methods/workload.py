@@ -62,9 +62,8 @@ class Workload:
         """Only a betting interval takes a time to fit that matters."""
         if self.interval.stopping != "anytime":
             return 0
-        returns = min(
-            different_episodes(self.truth), len(np.unique(self.truth.drawing.reward)) ** 2, len(GRID)
-        )
+        rewards = len(np.unique(self.truth.drawing.reward))
+        returns = min(different_episodes(self.truth), rewards**2, self.rounds, len(GRID))
         return self.looks * (LAYER + self.policies * BIN * (returns + 10))
 
 

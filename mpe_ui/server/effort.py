@@ -7,7 +7,6 @@ Where the prediction is too low, the scheduler's deadline ends the work.
 from mpe_core.lab import operations
 from mpe_core.lab.ablation import measured_request
 from mpe_core.lab.request import Entry, Request
-from mpe_core.methods.race import ROUNDS
 from mpe_core.model.drawing import Drawing
 from mpe_core.truth import Truth
 
@@ -27,11 +26,7 @@ def ablation_seconds(truth: Truth, accuracy: float, delta: float) -> float:
 
 
 def ranking_seconds(truth: Truth, accuracy: float, delta: float, method: str) -> float:
-    if method not in ROUNDS:  # It compares the policies' own intervals, so each must be half as wide.
-        return seconds(
-            truth, Request(accuracy=accuracy / 2, delta=delta, methods=(method,), access="episodes")
-        )
-    return OPERATION * operations.of_ranking(truth, accuracy, delta)
+    return OPERATION * operations.of_ranking(truth, accuracy, delta, method)
 
 
 def setup_seconds(drawing: Drawing) -> float:

@@ -53,7 +53,7 @@ def _simulate(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, 
 def _operations(load: Workload) -> float:
     """Each epoch passes through the layers, and its bets take about as long as a pass over the outcomes."""
     epochs = replace(load, looks=1 + log1p(load.rounds / FIRST_ROUNDS) / log(EPOCH_GROWTH))
-    return 2 * load.rounds * _steps_walked(load.truth) + 2 * epochs.as_counts(load.distinct)
+    return 3 * load.rounds * _steps_walked(load.truth) + 3 * epochs.as_counts(load.distinct)
 
 
 LEAN = Method(
