@@ -7,12 +7,11 @@ from mpe_ui import text, web
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents, lecture
 from mpe_ui.lessons.frame.parts import Workshop
-from mpe_ui.shell import frame, leaving
+from mpe_ui.shell import frame
 from mpe_ui.state import session
 
 frame.begin()
 st.html(f"<style>{web.styles('lessons/lesson.css')}</style>")
-leaving.restore_address()
 name = st.query_params.get("lesson", "")
 lesson = lessons().get(name)
 contents.start_at_top(name)

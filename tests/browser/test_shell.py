@@ -105,3 +105,33 @@ def test_an_address_cannot_name_a_file_on_the_server(page, settle, tmp_path):
     settle(page)
     expect(page.get_by_text("There is no example")).to_be_visible()
     expect(page.locator(".st-key-scenario-menu")).not_to_contain_text("Private")
+
+
+def test_back_returns_to_the_address_and_the_place_that_were_left(page, settle):
+    page.goto("/lessons?lesson=lemma-7")
+    settle(page)
+    button = page.get_by_role("button", name="Open this in the editor").last
+    button.scroll_into_view_if_needed()
+    entries = page.evaluate("history.length")
+    button.click()
+    page.wait_for_url("**/draw")
+    settle(page)
+    assert page.evaluate("history.length") == entries + 1
+    page.go_back()
+    expect(button).to_be_in_viewport()
+    assert page.url.endswith("?lesson=lemma-7")
+
+
+def test_a_phone_leaves_projector_mode_and_every_page_has_one_main_heading(new_page, settle):
+    page = new_page(viewport={"width": 390, "height": 800})
+    page.goto("/lessons?lesson=lemma-7&projector=1")
+    settle(page)
+    expect(page.get_by_role("heading", level=1)).to_have_count(1)
+    page.get_by_role("button", name="Leave projector mode").click()
+    expect(page.get_by_role("button", name="Share")).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    for name in ("Start", "Draw", "Policies", "Rollouts", "Compare"):
+        page.get_by_test_id("stTopNavLink").filter(has_text=name, visible=True).click()
+        expect(page).to_have_title(f"{name} · MPE Lab")
+        settle(page)
+        expect(page.get_by_role("heading", level=1)).to_have_count(1)

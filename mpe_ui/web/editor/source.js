@@ -55,8 +55,11 @@ function create({ parentElement, data: first }) {
     receive(latest) {
       // The fault has a line of its own, which stays.
       frame.receive({ ...latest, notice: latest.fault ? { ...latest.notice, text: "" } : latest.notice });
+      const found = latest.fault !== fault.textContent;
       data = latest;
       render();
+      const mark = found && !touched && numbers.querySelector("mark");
+      if (mark) area.scrollTop = mark.offsetTop - numbers.offsetTop - area.clientHeight / 2;
     },
     destroy: () => frame.destroy(),
   };

@@ -1,6 +1,7 @@
 // What clicks and typing do on every page, in Streamlit's controls and in our components alike.
 
 /** @import { Mount } from "../shared/component_types.js" */
+import { keepPlaces } from "./back.js";
 import { queue } from "./edit_queue.js";
 import { focused, TYPED_IN } from "./typing.js";
 
@@ -20,6 +21,7 @@ let held = null;
 
 const app = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stApp]"))?.dataset ?? {};
 const connected = () => app().testConnectionState === "CONNECTED";
+const running = () => app().testScriptState !== "notRunning";
 
 /** Waits until Python has had all that was typed, and has run the page with it. */
 async function upToDate() {
@@ -33,7 +35,7 @@ async function upToDate() {
       mount.setStateValue("ping", ++pings);
     }
     await new Promise((resume) => setTimeout(resume, POLL_MS));
-  } while (connected() && !(answered() && app().testScriptState === "notRunning"));
+  } while (connected() && (!answered() || running()));
   // The browser draws what the run's last messages brought.
   await new Promise((resume) => setTimeout(resume, POLL_MS));
 }
@@ -78,6 +80,7 @@ function click(event) {
   }
 }
 
+keepPlaces(running);
 addEventListener("click", click, { capture: true });
 addEventListener("input", () => (typed = true), { capture: true });
 for (const leaving of ["beforeunload", "pagehide", "popstate"]) addEventListener(leaving, leaveField);

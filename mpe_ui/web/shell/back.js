@@ -1,0 +1,54 @@
+// The browser's Back button returns to the address that was left, and to the place on its page.
+
+const POLL_MS = 100;
+// Pictures take their height a moment after the page's script has ended.
+const SETTLING_MS = 2000;
+
+/** How far each address was scrolled. @type {Map<string, number>} */
+const places = new Map();
+let restoring = 0;
+/** Whether the server has changed the address's query since the user last did anything. */
+let queryChanged = false;
+
+const here = () => location.pathname + location.search;
+const main = () => document.querySelector("[data-testid=stMain]");
+
+function stopRestoring() {
+  clearInterval(restoring);
+  restoring = 0;
+}
+
+/** @param {() => boolean} running Whether the page's script is. */
+export function keepPlaces(running) {
+  // `st.switch_page` makes two entries: the old page with the new query, then the new page. Back would stop at the first.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, address) => {
+    const samePage = new URL(address ?? "", location.href).pathname === location.pathname;
+    if (queryChanged && !samePage) history.replaceState(state, title, address);
+    else push(state, title, address);
+    queryChanged = samePage;
+  };
+  for (const type of ["pointerdown", "keydown", "wheel"]) {
+    const acted = () => {
+      queryChanged = false;
+      stopRestoring();
+    };
+    addEventListener(type, acted, { capture: true, passive: true });
+  }
+
+  // The page scrolls inside an element, whose place the browser does not keep.
+  const note = (/** @type {Event} */ { target }) => target === main() && !restoring && places.set(here(), main()?.scrollTop ?? 0);
+  addEventListener("scroll", note, { capture: true, passive: true });
+  addEventListener("popstate", () => {
+    stopRestoring();
+    queryChanged = false;
+    const [address, top] = [here(), places.get(here())];
+    let until = Date.now() + SETTLING_MS;
+    if (!top) return;
+    restoring = setInterval(() => {
+      if (running()) until = Date.now() + SETTLING_MS;
+      if (Date.now() > until || here() !== address) stopRestoring();
+      else main()?.scrollTo({ top, behavior: "instant" });
+    }, POLL_MS);
+  });
+}
