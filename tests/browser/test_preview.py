@@ -9,8 +9,12 @@ from mpe_ui import web
 from mpe_ui.editor.table import page_of
 from tests.scenario.test_edit_sequences import STARTS, likely_edit
 
-# The preview leaves these to Python. Of an edit of layers it only moves the states that were there.
-NOT_PREVIEWED = ("AddRows", "SetLayer")
+
+def previewed(edit):
+    """Not those that need a number read: a typed layer, or whether an action "end" is still a sure ending."""
+    if edit["kind"] in ("AddRows", "SetLayer") or (edit["kind"] == "MoveState" and "y" not in edit):
+        return False
+    return not (edit["kind"] in ("SetChance", "Rescale") and edit["action"] == "end")
 
 
 def arrows(scene):
@@ -33,7 +37,7 @@ def test_the_preview_of_any_edits_has_the_states_actions_and_arrows_that_python_
             edit = {
                 key: value for key, value in likely_edit(scenario, rng).items() if (key, value) != ("y", None)
             }
-            if edit["kind"] not in NOT_PREVIEWED and (edit["kind"] != "MoveState" or "y" in edit):
+            if previewed(edit):
                 edits.append(edit)
                 with suppress(InputError):
                     scenario = apply(scenario, read_edit(edit)).scenario
