@@ -9,6 +9,12 @@ from benchmarks.timing import print_table
 RANDOM = "random:K=16,H=10,width=20,actions=3,branching=4"
 SEEDED = ("frozen-lake:K=8,H=20", "frozen-lake:K=16,H=50", f"{RANDOM},redraw=0.1", f"{RANDOM},redraw=1")
 GROUPS = {
+    "used to choose nothing": (
+        "lemma-7:K=64,gap=0.3",
+        *(f"{spec},seed=11" for spec in SEEDED),
+        "gymnasium:FrozenLake8x8-v1",
+        "gymnasium:CliffWalkingSlippery-v1",
+    ),
     "used to choose the constants": ("lemma-7:K=16", *SEEDED),
     "the rest of the gallery": (
         "recommender",
@@ -18,12 +24,6 @@ GROUPS = {
         "near-twins",
         "strangers",
         "lottery",
-    ),
-    "used to choose nothing": (
-        "lemma-7:K=64,gap=0.3",
-        *(f"{spec},seed=11" for spec in SEEDED),
-        "gymnasium:FrozenLake8x8-v1",
-        "gymnasium:CliffWalkingSlippery-v1",
     ),
 }
 HORIZON = 30  # of the imported ones, which have the policies `optimal` and `uniform`

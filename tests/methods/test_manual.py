@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize("page", ["methods.md"])
+@pytest.mark.parametrize("page", ["methods.md", "fewer-samples.md"])
 def test_the_examples(page):
     path = Path(__file__).parents[2] / "docs" / page
     failed, tried = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
