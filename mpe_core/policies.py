@@ -34,11 +34,11 @@ class Generate(Edit, frozen=True):
         limits.check_size(policies=len(scenario.policies) + self.count, pairs=pairs)
         # What is generated can always be saved and opened again.
         each = len(Scenario((), {"": first_actions(scenario)}).to_json().encode())
-        room = (limits.FILE_BYTES - len(scenario.to_json().encode())) // each
-        if self.count > room:
+        fitting = (limits.FILE_BYTES - len(scenario.to_json().encode())) // each
+        if self.count > fitting:
             raise InputError(
                 f"{self.count:,} more policies would make the scenario too large to save. "
-                f"There is room for about {max(room, 0):,}."
+                f"There is room for about {max(fitting, 0):,}."
             )
         result, added = dict(scenario.policies), []
         name, generated = self._generated(scenario)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mpe_ui.editor import live, problems
-from mpe_ui.editor.board import show_board, standing_of
+from mpe_ui.editor.board import check, show_board
 from mpe_ui.editor.generating import show_generator
 from mpe_ui.server import navigation
 from mpe_ui.shell import frame
@@ -11,7 +11,7 @@ from mpe_ui.state import session
 
 frame.begin()
 scenario = session.current()
-standing = standing_of(scenario)
+checked = check(scenario)
 picked = session.focus().picked(scenario)
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -25,19 +25,19 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 board, costs = st.columns([4, 1], gap="medium")
 with board:
-    show_board(scenario, standing, as_grid=view == "Grid")
+    show_board(scenario, checked, as_grid=view == "Grid")
     if view == "Graph":
         st.caption("Colour shows occupancy: the stronger, the likelier the picked policy is to pass there.")
     with st.container():
-        problems.show_problems(scenario, problems.first(standing.problems), on_graph=view == "Graph")
+        problems.show_problems(scenario, problems.first(checked.problems), on_graph=view == "Graph")
 
-if standing.truth is not None:
+if checked.truth is not None:
     with costs:
-        live.show_costs(standing.truth)
-        if standing.problems:
+        live.show_costs(checked.truth)
+        if checked.problems:
             st.caption("Unfinished policies are left out.")
-    live.show_charts(standing.truth, picked)
-elif any(problem.policy is None and problem.kind != "no-policy" for problem in standing.problems):
+    live.show_charts(checked.truth, picked)
+elif any(problem.policy is None and problem.kind != "no-policy" for problem in checked.problems):
     with costs:
         st.caption("Values appear once the drawing is finished.")
         navigation.repair_link(scenario)

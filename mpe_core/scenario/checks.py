@@ -166,7 +166,7 @@ def _missing_choices(scenario: Scenario) -> Iterator[Problem]:
 
 
 def _pass_on(reaching: dict[str | None, int], actions: Actions, playing: dict[str, int]) -> None:
-    for action, players in playing.items():
+    for action, policies in playing.items():
         for outcome in actions.get(action, ()):
             if chance_value(outcome.p) > 0:
-                reaching[outcome.to] |= players
+                reaching[outcome.to] |= policies

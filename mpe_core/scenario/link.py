@@ -48,7 +48,25 @@ def unpack(code: str) -> Scenario:
 
 
 def link_to(address: str, code: str) -> str:
-    """The link that opens a code at a page's address."""
+    """The link that opens a scenario on a page.
+
+    Parameters
+    ----------
+    address : str
+        The page's address.
+    code : str
+        The scenario, as `pack` returns it.
+
+    Returns
+    -------
+    str
+        The link. One that is too long for a browser raises `InputError`.
+
+    Examples
+    --------
+    >>> from_link(link_to("https://lab.example.edu/draw", pack(Scenario((), title="Mine")))).title
+    'Mine'
+    """
     link = address + MARK + code
     if len(link) > LINK_CHARACTERS:
         raise InputError(

@@ -29,25 +29,25 @@ MOST_SIFTED = 2_000
 
 
 @dataclass(frozen=True)
-class Standing:
+class Checked:
     """A scenario's problems, and the truth about those of its policies that are finished."""
 
     problems: list[Problem]
     truth: Truth | None
 
 
-def standing_of(scenario: Scenario) -> Standing:
+def check(scenario: Scenario) -> Checked:
     with suppress(InputError):
-        return Standing([], truth_of(scenario))
+        return Checked([], truth_of(scenario))
     found = list(islice(checks.problems(scenario), MOST_SIFTED))
     finished = without(scenario.policies, {problem.policy for problem in found})
     with suppress(InputError):
-        return Standing(found, truth_of(replace(scenario, policies=finished)))
-    return Standing(found, None)
+        return Checked(found, truth_of(replace(scenario, policies=finished)))
+    return Checked(found, None)
 
 
-def show_board(scenario: Scenario, standing: Standing, *, as_grid: bool) -> None:
-    picked, truth = session.focus().picked(scenario), standing.truth
+def show_board(scenario: Scenario, checked: Checked, *, as_grid: bool) -> None:
+    picked, truth = session.focus().picked(scenario), checked.truth
     values = dict(zip(truth.drawing.policy_names, truth.values.tolist(), strict=True)) if truth else {}
     listed = [
         {
@@ -58,7 +58,7 @@ def show_board(scenario: Scenario, standing: Standing, *, as_grid: bool) -> None
         for k, name in enumerate(scenario.policies)
     ]
     deciding = [state for _, state, actions in scenario.states() if len(actions) > 1]
-    own = [problem for problem in standing.problems if problem.policy in (picked, None)]
+    own = [problem for problem in checked.problems if problem.policy in (picked, None)]
     data = common_data(scenario, own[:MOST_FLAGGED]) | {
         "policies": listed,
         "picked": picked,

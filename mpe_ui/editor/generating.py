@@ -31,12 +31,12 @@ def show_generator(scenario: Scenario, picked: str | None) -> None:
         st.caption(
             text.markdown(_MEANINGS[recipe].format("the picked policy" if picked is None else quoted(picked)))
         )
-        room = limits.POLICIES - len(scenario.policies)
-        if not room:
+        free = limits.POLICIES - len(scenario.policies)
+        if not free:
             st.info(f"A scenario holds at most {limits.POLICIES:,} policies.")
             return
         if recipe in ("random", "variations"):
-            st.number_input("How many", 1, room, min(4, room), key="recipe-count")
+            st.number_input("How many", 1, free, min(4, free), key="recipe-count")
         if recipe == "variations":
             st.slider(
                 "Differing at this share of the states", 1, 100, 20, format="%d%%", key="recipe-percent"

@@ -24,19 +24,19 @@ def begin() -> None:
     st.set_page_config(f"{navigation.TITLES[page]} · MPE Lab", _picture("shell/icon.svg"), layout="wide")
     st.logo(_picture("shell/icon.svg"), size="large")
     if hello := autosave.answer():
-        _arrive(hello)
+        _start_session(hello)
     if not session.begun():
-        _dress()
+        _add_styles()
         autosave.ask()
         st.stop()
     if "example" in st.query_params:
         opening.open_example(st.query_params["example"])
         del st.query_params["example"]
-    _dress()
+    _add_styles()
     st.html(f'<h1 class="page-heading">{navigation.TITLES[page]}</h1>')
     toolbar.show(page)
-    with st.container(key="heartbeat"):
-        _heartbeat()
+    with st.container(key="pings"):
+        _answer_pings()
     _tell_of_refusal(page)
     notice.show(page)
     show_banner(page)
@@ -53,7 +53,7 @@ def first_example() -> Scenario:
 
 
 @st.fragment(run_every=24 * 3600)
-def _heartbeat() -> None:
+def _answer_pings() -> None:
     """Answers the pings of web/shell/page.js. A fragment does so without running the page again.
 
     Streamlit reruns a page on reconnecting only if it has a timer. Without this one, a lost session would be
@@ -71,12 +71,12 @@ def _tell_of_refusal(page: str) -> None:
     st.session_state["refusal-told"] = latest
 
 
-def _dress() -> None:
+def _add_styles() -> None:
     sheets = ("shell/shell.css", "shell/projector.css") if session.projector() else ("shell/shell.css",)
     st.html(f"<style>{web.styles(*sheets)}</style>")
 
 
-def _arrive(hello: autosave.Hello) -> None:
+def _start_session(hello: autosave.Hello) -> None:
     """Start a session from the browser's stored work, then open what its address asks for.
 
     A run can be interrupted at any line, so the answer is forgotten last and the next run starts over.

@@ -226,13 +226,14 @@ def test_the_app_works_where_storage_is_barred(app):
 
 def test_a_frozen_record_is_restored_and_a_newer_one_is_left_intact(app):
     frozen = json.loads((FROZEN / "autosave-1.json").read_text(encoding="utf-8"))
-    store = """({database, key, card, code}) => new Promise((done) => {
+    store = """({database, key, card, code, more = []}) => new Promise((done) => {
         const [request, stores] = [indexedDB.open(database), ["cards", "codes"]];
         request.onupgradeneeded = () => stores.forEach((name) => request.result.createObjectStore(name));
         request.onsuccess = () => {
             const writing = request.result.transaction(stores, "readwrite");
             writing.objectStore("cards").put(card, key);
             writing.objectStore("codes").put(code, key);
+            for (const entry of more) writing.objectStore("codes").put(...entry);
             writing.oncomplete = () => done(sessionStorage.clear());
         };
     })"""
@@ -240,6 +241,14 @@ def test_a_frozen_record_is_restored_and_a_newer_one_is_left_intact(app):
     app.page.goto("/blank")
     app.page.evaluate(store, frozen)
     assert app.visit(PAGE).scenario() == ODD
+
+    pending = json.loads((FROZEN / "autosave-1-pending.json").read_text(encoding="utf-8"))
+    card = frozen["card"] | {"edits": pending["edits"], "saved": 3e12}
+    app.page.evaluate(store, frozen | {"card": card, "more": [[pending["value"], pending["key"]]]})
+    edited = app.visit("/draw").scenario()
+    assert "cottage" in edited.layer_of
+    assert "added while offline" in edited.policies
+    expect(app.page.get_by_text("The JSON view holds text")).to_be_visible()
 
     newer = {"version": 2, "saved": 4e12, "title": "From the future", "digest": "other"}
     app.page.evaluate(store, frozen | {"card": frozen["card"] | newer})

@@ -55,7 +55,25 @@ def read_edit(raw: Any) -> Edit:
 
 
 def apply(scenario: Scenario, edit: Edit) -> Change:
-    """The document after an edit. A refused edit raises `InputError`."""
+    """Make one edit. The scenario that is given stays as it is.
+
+    Parameters
+    ----------
+    scenario : Scenario
+        Any document, finished or not.
+    edit : Edit
+        One of the classes in this package, or `mpe_core.policies.Generate`.
+
+    Returns
+    -------
+    Change
+        The new document, and a note on any side effect. A refused edit raises `InputError` with the reason.
+
+    Examples
+    --------
+    >>> list(apply(blank(), states.RenameState("s1", "home")).scenario.layer_of)
+    ['home']
+    """
     change = edit.on(scenario)
     change.scenario.check_size()
     return change

@@ -2,7 +2,7 @@
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Edit } from "./edits.js" */
-/** @import { Brush, CardSpec } from "./types.js" */
+/** @import { ClickMode, CardSpec } from "./types.js" */
 import { AWAITED } from "./preview.js";
 
 /** @typedef {[string, string][]} Played The actions that a policy plays, each with its probability. */
@@ -22,10 +22,10 @@ export function playedAfter(played, policy, state, pending) {
   return played;
 }
 
-/** @param {Frame} frame @param {Brush} brush @param {{policy: string, state: string, action: string}} choice
+/** @param {Frame} frame @param {ClickMode} mode @param {{policy: string, state: string, action: string}} choice
  * @param {boolean} shifted */
-export function choose(frame, brush, choice, shifted) {
-  frame.send({ kind: "Choose", ...choice, ...brush, mix: brush.mix || shifted });
+export function choose(frame, mode, choice, shifted) {
+  frame.send({ kind: "Choose", ...choice, ...mode, mix: mode.mix || shifted });
 }
 
 /** What a card holds as it opens. An uneven mix was typed once, so it stays, but for an action to take the rest.
@@ -37,15 +37,15 @@ export function typedIn(played, actions) {
 
 /**
  * A probability for each action. The typed ones are kept, and the rest share.
- * @param {Frame} frame @param {Brush} brush @param {string} policy @param {string} state
+ * @param {Frame} frame @param {ClickMode} mode @param {string} policy @param {string} state
  * @param {string[]} actions @param {Played} played
  * @param {Map<string, string>} typed What the user has typed in this card.
  * @returns {CardSpec}
  */
-export function mixCard(frame, brush, policy, state, actions, played, typed) {
+export function mixCard(frame, mode, policy, state, actions, played, typed) {
   const now = new Map(played);
   /** @param {Played} chances */
-  const set = (chances) => frame.send({ kind: "SetMix", policy, state, chances, every_step: brush.every_step });
+  const set = (chances) => frame.send({ kind: "SetMix", policy, state, chances, every_step: mode.every_step });
   const fields = actions.map((action) => ({
     label: action,
     value: typed.get(action) ?? "",

@@ -1,13 +1,13 @@
 // The canvas of the Draw page.
 
 /** @import { Mount } from "../shared/component_types.js" */
-/** @import { Draft, DrawData } from "./types.js" */
+/** @import { EditedScene, DrawData } from "./types.js" */
 import { textButton } from "./card.js";
 import { cardFor, layerCard } from "./forms.js";
 import { component, Frame } from "./frame.js";
 import { Gestures } from "./gestures.js";
 import { previewed } from "./preview.js";
-import { ELBOW_ROOM, ROW, Sketch } from "./sketch.js";
+import { LEAST_GAP, ROW, CanvasEdits } from "./canvas_edits.js";
 import { Surface } from "./surface.js";
 import { addSaveButton } from "../graph/export.js";
 import { LAYER_GAP } from "../graph/arrange.js";
@@ -23,7 +23,7 @@ class Canvas {
   #data = null;
   #frame;
   #surface;
-  #sketch;
+  #edits;
   #headings;
   #invitation;
   #drawn = "";
@@ -38,12 +38,12 @@ class Canvas {
       label: "The drawing. Arrow keys select, Enter edits, A adds an arrow, N adds a state, Delete deletes.",
       canPan: (event) => !Gestures.drags(surface.hit(event)),
     }));
-    const sketch = (this.#sketch = new Sketch(frame, surface));
+    const edits = (this.#edits = new CanvasEdits(frame, surface));
     const { graph } = surface;
-    new Gestures(frame, surface, sketch);
+    new Gestures(frame, surface, edits);
     this.#headings = html("div", { class: "headings" }, graph.root);
     this.#invitation = svg("g", { class: "ghost" }, graph.overlay);
-    surface.cardFor = (address) => cardFor(address, frame, surface, sketch);
+    surface.cardFor = (address) => cardFor(address, frame, surface, edits);
     surface.takesTyping = (key) => {
       const fields = (surface.selected && surface.cardFor(surface.selected)?.fields) || [];
       return /^[\d.,+−-]$/.test(key) && fields.some((field) => field.numeric);
@@ -72,7 +72,7 @@ class Canvas {
       this.#drawn = "";
     }
     this.#data = data;
-    this.#sketch.nextState = data.nextState;
+    this.#edits.nextState = data.nextState;
     camera.largestFit = data.projector ? 1.6 : 1.15;
     this.#frame.receive(data);
     this.#render();
@@ -100,7 +100,7 @@ class Canvas {
     this.#invite(scene);
   }
 
-  /** A blank drawing shows its first gesture. @param {Draft} scene */
+  /** A blank drawing shows its first gesture. @param {EditedScene} scene */
   #invite({ states }) {
     this.#invitation.replaceChildren();
     if (states.length !== 1 || !states[0].ends) return;
@@ -116,7 +116,7 @@ class Canvas {
     if (width > ROOMY_FROM) bounds.right = Math.max(bounds.right, (first + ROOMY_LAYERS) * LAYER_GAP);
   }
 
-  /** Keeps the place for the next layer in sight, if it has only just left. @param {Draft} scene */
+  /** Keeps the place for the next layer in sight, if it has only just left. @param {EditedScene} scene */
   #revealSpareLayer({ layers }) {
     const { camera } = this.#surface.graph;
     const next = { x: layers * LAYER_GAP, y: (camera.height / 2 - camera.y) / camera.scale };
@@ -124,7 +124,7 @@ class Canvas {
     if (beyond > 0 && beyond < 1.5 * LAYER_GAP * camera.scale) camera.reveal(next);
   }
 
-  /** @param {Draft} scene */
+  /** @param {EditedScene} scene */
   #drawHeadings({ window, layers }) {
     const key = `${window.layer} ${window.lastLayer} ${layers}`;
     if (this.#headings.dataset.key === key) return;
@@ -133,7 +133,7 @@ class Canvas {
     const frame = this.#frame;
     for (let layer = window.layer; layer <= window.lastLayer; layer++) {
       const heading = textButton(this.#headings, "", () =>
-        frame.openCard(layerCard(layer, frame, this.#surface, this.#sketch), heading),
+        frame.openCard(layerCard(layer, frame, this.#surface, this.#edits), heading),
       );
       html("span", {}, heading, "Layer ");
       heading.append(`${layer + 1} ⋯`);
@@ -158,7 +158,7 @@ class Canvas {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const [surface, sketch, { card }] = [this.#surface, this.#sketch, this.#frame];
+    const [surface, edits, { card }] = [this.#surface, this.#edits, this.#frame];
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     const key = event.key.toLowerCase();
     if (!surface.selected && ["a", "n", "enter"].includes(key)) surface.select(surface.first);
@@ -174,17 +174,17 @@ class Canvas {
     if (key === "enter" || key === "f2") {
       surface.select(address, { card: true });
       card.focus();
-    } else if (key === "delete" || key === "backspace") sketch.remove(address);
-    else if (key === "a") sketch.extend({ state: address.state, action: address.action });
-    else if (key === "n") sketch.addState(state.layer || 1, sketch.freeHeight(state.layer || 1, state.y, undefined, ROW));
-    else if (key === "arrowup") sketch.move(state.name, state.y - ELBOW_ROOM);
-    else if (key === "arrowdown") sketch.move(state.name, state.y + ELBOW_ROOM);
+    } else if (key === "delete" || key === "backspace") edits.remove(address);
+    else if (key === "a") edits.extend({ state: address.state, action: address.action });
+    else if (key === "n") edits.addState(state.layer || 1, edits.freeHeight(state.layer || 1, state.y, undefined, ROW));
+    else if (key === "arrowup") edits.move(state.name, state.y - LEAST_GAP);
+    else if (key === "arrowdown") edits.move(state.name, state.y + LEAST_GAP);
     else return;
     event.preventDefault();
   }
 }
 
-/** The next thing for a newcomer to try. @param {Draft} scene */
+/** The next thing for a newcomer to try. @param {EditedScene} scene */
 function hintFor({ states }) {
   if (states.length > MANY_STATES) return "Drag the background to move about, and Ctrl+wheel or pinch to zoom. Click anything to edit it.";
   const actions = states.flatMap((state) => (state.ends ? [] : state.actions));

@@ -1,21 +1,21 @@
 // The cards of the Draw canvas: for a state, an action, an outcome and a layer.
 
 /** @import { Frame } from "./frame.js" */
-/** @import { Sketch } from "./sketch.js" */
+/** @import { CanvasEdits } from "./canvas_edits.js" */
 /** @import { Surface } from "./surface.js" */
 /** @import { CardSpec, Field } from "./types.js" */
 /** @import { Address } from "../graph/types.js" */
-import { ROW } from "./sketch.js";
+import { ROW } from "./canvas_edits.js";
 
 const THE_END = "the end of the episode";
 
-/** @param {Address} address @param {Frame} frame @param {Surface} surface @param {Sketch} sketch @returns {CardSpec | null} */
-export function cardFor(address, frame, surface, sketch) {
+/** @param {Address} address @param {Frame} frame @param {Surface} surface @param {CanvasEdits} edits @returns {CardSpec | null} */
+export function cardFor(address, frame, surface, edits) {
   const found = surface.find(address);
   if (!found) return null;
   const { state, action, outcome } = found;
-  const onward = sketch.statesIn(state.layer + 1).map(({ name }) => name);
-  const buttons = [{ label: "Delete", danger: true, act: () => sketch.remove(address) }];
+  const onward = edits.statesIn(state.layer + 1).map(({ name }) => name);
+  const buttons = [{ label: "Delete", danger: true, act: () => edits.remove(address) }];
   /** @param {number} value @param {Field["commit"]} commit @returns {Field} */
   const reward = (value, commit) => ({ label: "Reward", value: String(value || ""), placeholder: "0", numeric: true, commit });
 
@@ -28,14 +28,14 @@ export function cardFor(address, frame, surface, sketch) {
         value: outcome.shares ? "" : outcome.p,
         placeholder: outcome.shares ? `${outcome.p} (automatic)` : "automatic",
         numeric: true,
-        commit: (text) => sketch.reviseOutcome(address, { kind: "SetChance", text }),
+        commit: (text) => edits.reviseOutcome(address, { kind: "SetChance", text }),
       },
-      reward(outcome.reward, (text) => sketch.reviseOutcome(address, { kind: "SetReward", text })),
+      reward(outcome.reward, (text) => edits.reviseOutcome(address, { kind: "SetReward", text })),
       {
         label: "Leads to",
         options: targets.map((target) => target ?? THE_END),
         value: String(targets.indexOf(outcome.to)),
-        commit: (place) => sketch.reviseOutcome(address, { kind: "Redirect", target: targets[Number(place)] }),
+        commit: (place) => edits.reviseOutcome(address, { kind: "Redirect", target: targets[Number(place)] }),
       },
     ];
     const help = "Type 0.25, 1/4 or 25%. Arrows left empty share the rest.";
@@ -43,7 +43,7 @@ export function cardFor(address, frame, surface, sketch) {
   }
 
   /** @type {Field[]} */
-  const fields = [{ label: "Name", value: (action ?? state).name, commit: (name) => sketch.rename(address, name) }];
+  const fields = [{ label: "Name", value: (action ?? state).name, commit: (name) => edits.rename(address, name) }];
   if (state.ends) {
     const paid = state.actions[0]?.outcomes[0]?.reward ?? 0;
     fields.push(reward(paid, (text) => frame.send({ kind: "SetEndingReward", state: state.name, text })));
@@ -54,19 +54,19 @@ export function cardFor(address, frame, surface, sketch) {
     value: "0",
     confirm: "Add",
     commit(place) {
-      if (place === "0") sketch.extend(address);
-      else sketch.connect(address, { to: onward[Number(place) - 1] ?? null });
+      if (place === "0") edits.extend(address);
+      else edits.connect(address, { to: onward[Number(place) - 1] ?? null });
       surface.closeCard();
     },
   });
   const title = action ? `Action at ${state.name}` : state.ends ? "State: the episode ends here" : "State";
-  const onlyStart = !action && state.layer === 0 && sketch.statesIn(0).length === 1;
+  const onlyStart = !action && state.layer === 0 && edits.statesIn(0).length === 1;
   const help = action?.more ? "Some of its outcomes lead to rows outside this window. The Table view has them all." : undefined;
   return { title, fields, buttons: onlyStart ? [] : buttons, help };
 }
 
-/** @param {number} layer @param {Frame} frame @param {Surface} surface @param {Sketch} sketch @returns {CardSpec} */
-export function layerCard(layer, frame, surface, sketch) {
+/** @param {number} layer @param {Frame} frame @param {Surface} surface @param {CanvasEdits} edits @returns {CardSpec} */
+export function layerCard(layer, frame, surface, edits) {
   /** @param {string} label @param {() => void} act */
   const button = (label, act, danger = false) => ({
     label,
@@ -77,7 +77,7 @@ export function layerCard(layer, frame, surface, sketch) {
     },
   });
   const buttons = [
-    button("Add a state", () => sketch.addState(layer, sketch.freeHeight(layer, 0, undefined, ROW))),
+    button("Add a state", () => edits.addState(layer, edits.freeHeight(layer, 0, undefined, ROW))),
     button("Copy layer", () => frame.send({ kind: "CopyLayer", layer })),
     button("Insert before", () => frame.send({ kind: "InsertLayer", layer })),
     button("Insert after", () => frame.send({ kind: "InsertLayer", layer: layer + 1 })),

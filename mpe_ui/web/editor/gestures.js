@@ -1,7 +1,7 @@
 // Pointer gestures on the Draw canvas: click to add or select, drag to connect or to move.
 
 /** @import { Frame } from "./frame.js" */
-/** @import { Sketch, Target } from "./sketch.js" */
+/** @import { CanvasEdits, Target } from "./canvas_edits.js" */
 /** @import { Surface } from "./surface.js" */
 /** @import { Address, Hit, Point } from "../graph/types.js" */
 import { addressOf, onControl } from "./surface.js";
@@ -20,14 +20,14 @@ export class Gestures {
   #press = null;
   #frame;
   #surface;
-  #sketch;
+  #edits;
   #ghost;
 
-  /** @param {Frame} frame @param {Surface} surface @param {Sketch} sketch */
-  constructor(frame, surface, sketch) {
+  /** @param {Frame} frame @param {Surface} surface @param {CanvasEdits} edits */
+  constructor(frame, surface, edits) {
     this.#frame = frame;
     this.#surface = surface;
-    this.#sketch = sketch;
+    this.#edits = edits;
     const { root, overlay } = surface.graph;
     this.#ghost = svg("g", { class: "ghost" }, overlay);
     root.addEventListener("pointerdown", (event) => this.#down(event));
@@ -89,8 +89,8 @@ export class Gestures {
     if (press.dragging) {
       const drop = address && Gestures.drags(press.hit) && this.#dropAt(address, event);
       if (!address || !drop) return;
-      if ("move" in drop) this.#sketch.move(address.state, drop.move);
-      else if ("target" in drop) this.#sketch.connect(address, drop.target);
+      if ("move" in drop) this.#edits.move(address.state, drop.move);
+      else if ("target" in drop) this.#edits.connect(address, drop.target);
       else if (drop.refusal) this.#frame.say(drop.refusal);
     } else if (address) {
       this.#surface.select(address, { card: true });
@@ -99,7 +99,7 @@ export class Gestures {
       if (label) this.#frame.card.focus((field) => field.label === label);
     } else {
       const spot = press.dismissing ? null : this.#spotAt(press.hit);
-      if (spot) this.#sketch.addState(spot.layer, spot.y);
+      if (spot) this.#edits.addState(spot.layer, spot.y);
       else this.#surface.select(null);
     }
   }
@@ -109,10 +109,10 @@ export class Gestures {
     if (event.pointerType === "touch") return;
     const hit = this.#surface.hit(event);
     const spot = onControl(event) || this.#frame.card.open ? null : this.#spotAt(hit);
-    const free = spot && (spot.layer > 0 || this.#sketch.statesIn(0).length === 0);
+    const free = spot && (spot.layer > 0 || this.#edits.statesIn(0).length === 0);
     this.#surface.graph.root.style.cursor = hit.kind !== "layer" || free ? "pointer" : "";
     this.#ghost.replaceChildren();
-    if (free) this.#circle({ x: spot.layer * LAYER_GAP, y: this.#sketch.freeHeight(spot.layer, spot.y) }, true);
+    if (free) this.#circle({ x: spot.layer * LAYER_GAP, y: this.#edits.freeHeight(spot.layer, spot.y) }, true);
   }
 
   /** Where a click would add a state. @param {Hit} hit */
@@ -136,7 +136,7 @@ export class Gestures {
     const hit = this.#surface.graph.hit(event.clientX, event.clientY);
     const [at, home, layer] = [{ x: hit.x, y: hit.y }, state.layer * LAYER_GAP, state.layer + 1];
     if (from.action === undefined && Math.abs(hit.x - home) <= COLUMN) {
-      return { at: { x: home, y: this.#sketch.freeHeight(state.layer, hit.y, state.name) }, move: hit.y };
+      return { at: { x: home, y: this.#edits.freeHeight(state.layer, hit.y, state.name) }, move: hit.y };
     }
     if (hit.x < home || (hit.kind === "state" && hit.layer !== layer)) {
       return { at, refusal: "Arrows go to the next layer, one step to the right." };
@@ -145,9 +145,9 @@ export class Gestures {
     if (layer > this.#lastLayer()) return { at, refusal: "Move the window on to see the next layer." };
     const x = layer * LAYER_GAP;
     const away = (/** @type {{y: number}} */ other) => Math.abs(other.y - hit.y);
-    const [near] = this.#sketch.statesIn(layer).sort((a, b) => away(a) - away(b));
+    const [near] = this.#edits.statesIn(layer).sort((a, b) => away(a) - away(b));
     if (near && away(near) <= SNAP) return { at: { x, y: near.y }, target: { to: near.name } };
-    return { at: { x, y: this.#sketch.freeHeight(layer, hit.y) }, target: { y: hit.y } };
+    return { at: { x, y: this.#edits.freeHeight(layer, hit.y) }, target: { y: hit.y } };
   }
 
   /** @param {Point} at @param {boolean} fresh Marks a state that is not there yet. */

@@ -2,7 +2,7 @@
 
 /** @import { Played } from "./choices.js" */
 /** @import { Frame } from "./frame.js" */
-/** @import { Brush, GridRow, Listed, PolicyData } from "./types.js" */
+/** @import { ClickMode, GridRow, Listed, PolicyData } from "./types.js" */
 import { textButton } from "./card.js";
 import { choose, mixCard, playedAfter, typedIn } from "./choices.js";
 import { html, shortened } from "../shared/svg.js";
@@ -12,16 +12,16 @@ const MOST_BUTTONS = 5;
 
 export class GridView {
   #frame;
-  #brush;
+  #mode;
   #root;
   #shape = "";
   /** Each brings one cell up to date. @type {((played: Played, colour: string) => void)[][]} */
   #cells = [];
 
-  /** @param {Frame} frame @param {Brush} brush */
-  constructor(frame, brush) {
+  /** @param {Frame} frame @param {ClickMode} mode */
+  constructor(frame, mode) {
     this.#frame = frame;
-    this.#brush = brush;
+    this.#mode = mode;
     this.#root = html("div", { class: "grid" }, frame.body);
   }
 
@@ -65,12 +65,12 @@ export class GridView {
     const frame = this.#frame;
     const group = html("div", { role: "group", "aria-label": `${policy} at ${state}` }, cell);
     /** @param {string} action @param {boolean} mix */
-    const play = (action, mix) => choose(frame, this.#brush, { policy, state, action }, mix);
+    const play = (action, mix) => choose(frame, this.#mode, { policy, state, action }, mix);
     const fill = (actions.length > MOST_BUTTONS ? actionList : actionButtons)(group, actions, play);
     /** @type {Played} */
     let now = [];
     const mixer = textButton(group, "%", () => {
-      frame.openCard(mixCard(frame, this.#brush, policy, state, actions, now, typedIn(now, actions.length)), mixer);
+      frame.openCard(mixCard(frame, this.#mode, policy, state, actions, now, typedIn(now, actions.length)), mixer);
     });
     mixer.title = mixer.ariaLabel = "Type probabilities";
     mixer.classList.add("mixer");

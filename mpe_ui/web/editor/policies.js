@@ -2,13 +2,13 @@
 
 /** @import { Mount } from "../shared/component_types.js" */
 /** @import { Played } from "./choices.js" */
-/** @import { Brush, DraftState, Listed, PolicyData } from "./types.js" */
+/** @import { ClickMode, EditedState, Listed, PolicyData } from "./types.js" */
 /** @import { Address } from "../graph/types.js" */
 import { textButton } from "./card.js";
 import { choose, mixCard, playedAfter, typedIn } from "./choices.js";
 import { component, Frame } from "./frame.js";
 import { GridView } from "./grid.js";
-import { Roster } from "./policy_list.js";
+import { PolicyList } from "./policy_list.js";
 import { addressOf, onControl, Surface } from "./surface.js";
 import { shortened, svg } from "../shared/svg.js";
 
@@ -19,14 +19,14 @@ class GraphView {
   #typed = new Map();
   #drawn = "";
   #frame;
-  #brush;
+  #mode;
   #surface;
   #chances;
 
-  /** @param {Frame} frame @param {Brush} brush */
-  constructor(frame, brush) {
+  /** @param {Frame} frame @param {ClickMode} mode */
+  constructor(frame, mode) {
     this.#frame = frame;
-    this.#brush = brush;
+    this.#mode = mode;
     const surface = (this.#surface = new Surface(frame, {
       label: "The picked policy. Arrow keys select, Enter plays an action, Shift+Enter mixes it in.",
     }));
@@ -37,7 +37,7 @@ class GraphView {
       const state = surface.find(address)?.state;
       if (!state || this.#policy === undefined) return null;
       const actions = state.actions.map(({ name }) => name);
-      return mixCard(frame, brush, this.#policy, state.name, actions, playedAt(state), this.#typed);
+      return mixCard(frame, mode, this.#policy, state.name, actions, playedAt(state), this.#typed);
     };
     root.addEventListener("pointerup", (event) => {
       if (event.button > 0 || camera.dragged || onControl(event)) return;
@@ -107,7 +107,7 @@ class GraphView {
     if (policy === undefined) frame.say("Add a policy first.");
     else if (state.actions.length < 2) frame.say(`There is nothing to choose at “${state.name}”.`, false);
     else if (address.action !== undefined) {
-      choose(frame, this.#brush, { policy, state: state.name, action: address.action }, mix);
+      choose(frame, this.#mode, { policy, state: state.name, action: address.action }, mix);
     } else {
       frame.card.hide();
       this.#typed = typedIn(playedAt(state), state.actions.length);
@@ -117,7 +117,7 @@ class GraphView {
   }
 }
 
-/** @param {DraftState} state @returns {Played} */
+/** @param {EditedState} state @returns {Played} */
 function playedAt({ actions }) {
   return actions.flatMap(({ name, chance }) => (chance === undefined ? [] : [[name, chance]]));
 }
@@ -126,20 +126,20 @@ function playedAt({ actions }) {
 function create({ parentElement, data: first }) {
   const frame = new Frame(parentElement);
   frame.root.classList.add("policy-board");
-  const roster = new Roster(frame);
-  const brush = { mix: false, every_step: false };
-  const view = first.grid ? new GridView(frame, brush) : new GraphView(frame, brush);
+  const list = new PolicyList(frame);
+  const mode = { mix: false, every_step: false };
+  const view = first.grid ? new GridView(frame, mode) : new GraphView(frame, mode);
   let data = first;
   const render = () => {
-    roster.show(data);
-    view.show(data, roster.policies, roster.picked);
-    frame.refresh(hintFor(data, roster.picked, brush.mix));
+    list.show(data);
+    view.show(data, list.policies, list.picked);
+    frame.refresh(hintFor(data, list.picked, mode.mix));
     everyStep.hidden = !data.unrolled;
   };
-  /** @param {keyof Brush} part @param {string} label @param {string} title */
+  /** @param {keyof ClickMode} part @param {string} label @param {string} title */
   const toggle = (part, label, title) => {
     const button = textButton(frame.tools, label, () => {
-      button.ariaPressed = String((brush[part] = !brush[part]));
+      button.ariaPressed = String((mode[part] = !mode[part]));
       render();
     });
     return Object.assign(button, { ariaPressed: "false", title });

@@ -6,7 +6,7 @@ import { textButton } from "./card.js";
 import { AWAITED, freshName, isFree } from "./preview.js";
 import { html } from "../shared/svg.js";
 
-export class Roster {
+export class PolicyList {
   /** With the pending edits. @type {Listed[]} */
   policies = [];
   /** @type {Listed | undefined} */
@@ -19,11 +19,11 @@ export class Roster {
   /** @param {Frame} frame */
   constructor(frame) {
     this.#frame = frame;
-    const root = html("div", { class: "roster" }, frame.body);
-    const heading = html("div", { class: "roster-heading" }, root);
+    const root = html("div", { class: "policy-list" }, frame.body);
+    const heading = html("div", { class: "policy-heading" }, root);
     this.#count = html("span", {}, heading);
     html("span", { title: "The mean total reward of an episode" }, heading, "True value");
-    this.#list = html("div", { class: "roster-list", role: "listbox", "aria-label": "Policies", tabindex: 0 }, root);
+    this.#list = html("div", { class: "policy-rows", role: "listbox", "aria-label": "Policies", tabindex: 0 }, root);
     this.#list.addEventListener("click", ({ target }) => {
       const row = target instanceof Element && target.closest("[role=option]");
       if (row) this.#pick([...this.#list.children].indexOf(row));

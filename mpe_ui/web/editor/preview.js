@@ -2,16 +2,16 @@
 // names, layers and arrows as Python will, and leaves every check and every number to Python.
 
 /** @import { Edit } from "./edits.js" */
-/** @import { Draft, DraftState } from "./types.js" */
+/** @import { EditedScene, EditedState } from "./types.js" */
 
 export const AWAITED = "…";
 
-/** @param {Draft} scene @param {Edit[]} edits @returns {Draft} */
+/** @param {EditedScene} scene @param {Edit[]} edits @returns {EditedScene} */
 export function previewed(scene, edits) {
   if (edits.length === 0) return scene;
-  const draft = { ...scene, window: { ...scene.window }, states: [...scene.states] };
-  for (const edit of edits) preview(draft, edit);
-  return draft;
+  const edited = { ...scene, window: { ...scene.window }, states: [...scene.states] };
+  for (const edit of edits) preview(edited, edit);
+  return edited;
 }
 
 /** The first of a1, a2, … that is free. @param {string} stem @param {number} from @param {string[]} taken */
@@ -26,48 +26,48 @@ export function isFree(name, others) {
   return name.trim() !== "" && !others.some((other) => other.name === name);
 }
 
-/** A name that Python might refuse is not shown, so later edits never go by it. @param {Draft} draft @param {string} name */
-export function canRename(draft, name) {
-  return draft.window.whole && isFree(name, draft.states);
+/** A name that Python might refuse is not shown, so later edits never go by it. @param {EditedScene} edited @param {string} name */
+export function canRename(edited, name) {
+  return edited.window.whole && isFree(name, edited.states);
 }
 
-/** @param {Draft} draft @param {Edit} edit */
-function preview(draft, edit) {
-  if (edit.kind === "AddState") return void addState(draft, edit.layer, edit.name, edit.y);
+/** @param {EditedScene} edited @param {Edit} edit */
+function preview(edited, edit) {
+  if (edit.kind === "AddState") return void addState(edited, edit.layer, edit.name, edit.y);
   if (edit.kind === "InsertLayer" || edit.kind === "CopyLayer" || edit.kind === "RemoveLayer") {
-    return shiftLayers(draft, edit);
+    return shiftLayers(edited, edit);
   }
   if (!("state" in edit) || "policy" in edit) return;
-  const place = draft.states.findIndex(({ name }) => name === edit.state);
+  const place = edited.states.findIndex(({ name }) => name === edit.state);
   if (place < 0) return;
-  const state = (draft.states[place] = structuredClone(draft.states[place]));
+  const state = (edited.states[place] = structuredClone(edited.states[place]));
   if (edit.kind === "MoveState") state.y = edit.y;
   else if (edit.kind === "RenameState") {
-    if (!canRename(draft, edit.name)) return;
+    if (!canRename(edited, edit.name)) return;
     state.name = edit.name;
-    redirect(draft, edit.state, edit.name);
+    redirect(edited, edit.state, edit.name);
   } else if (edit.kind === "DeleteState") {
     if (state.layer === 0) return;
-    draft.states.splice(place, 1);
-    redirect(draft, edit.state, undefined);
+    edited.states.splice(place, 1);
+    redirect(edited, edit.state, undefined);
   } else if (edit.kind === "AddAction") {
     const others = state.ends ? [] : state.actions;
-    if (!isFree(edit.action, others) || !aim(draft, state, edit.to, edit.y)) return;
+    if (!isFree(edit.action, others) || !aim(edited, state, edit.to, edit.y)) return;
     const outcomes = [{ index: 0, to: edit.to, p: "1", reward: 0, shares: true }];
     state.actions = [...others, { name: edit.action, outcomes }];
-  } else if ("action" in edit) previewAction(draft, state, edit);
+  } else if ("action" in edit) previewAction(edited, state, edit);
   const [only, ...rest] = state.actions;
   const [outcome, ...more] = only.outcomes;
   state.ends = rest.length + more.length === 0 && only.name === "end" && outcome?.to === null && outcome.p === "1";
 }
 
-/** @param {Draft} draft @param {DraftState} state @param {Extract<Edit, {action: string}>} edit */
-function previewAction(draft, state, edit) {
+/** @param {EditedScene} edited @param {EditedState} state @param {Extract<Edit, {action: string}>} edit */
+function previewAction(edited, state, edit) {
   const action = state.actions.find(({ name }) => name === edit.action);
   if (!action) return;
   const outcome = action.outcomes.find(({ index, to }) => "index" in edit && index === edit.index && to === edit.to);
   if (edit.kind === "AddOutcome") {
-    if (!aim(draft, state, edit.to, edit.y)) return;
+    if (!aim(edited, state, edit.to, edit.y)) return;
     const index = action.outcomes.length + (action.more ?? 0);
     action.outcomes.push({ index, to: edit.to, p: index ? AWAITED : "1", reward: 0, shares: true });
   } else if (edit.kind === "RenameAction") {
@@ -81,8 +81,8 @@ function previewAction(draft, state, edit) {
   } else if (outcome && edit.kind === "SetChance") {
     Object.assign(outcome, { p: edit.text || AWAITED, shares: !edit.text });
   } else if (outcome && edit.kind === "Redirect") {
-    const isNew = edit.create && !draft.states.some(({ name }) => name === edit.target);
-    if (aim(draft, state, edit.target, isNew && draft.window.whole ? 0 : undefined)) outcome.to = edit.target;
+    const isNew = edit.create && !edited.states.some(({ name }) => name === edit.target);
+    if (aim(edited, state, edit.target, isNew && edited.window.whole ? 0 : undefined)) outcome.to = edit.target;
   }
 }
 
@@ -91,27 +91,27 @@ function ending() {
 }
 
 /** Whether an arrow from the state can lead there. With a height `y`, its target is added first.
- * @param {Draft} draft @param {DraftState} state @param {string | null} to @param {number | undefined} y */
-function aim(draft, state, to, y) {
+ * @param {EditedScene} edited @param {EditedState} state @param {string | null} to @param {number | undefined} y */
+function aim(edited, state, to, y) {
   if (to === null) return true;
-  if (y !== undefined) return addState(draft, state.layer + 1, to, y);
-  const target = draft.states.find(({ name }) => name === to);
-  return target ? target.layer === state.layer + 1 : !draft.window.whole;
+  if (y !== undefined) return addState(edited, state.layer + 1, to, y);
+  const target = edited.states.find(({ name }) => name === to);
+  return target ? target.layer === state.layer + 1 : !edited.window.whole;
 }
 
-/** @param {Draft} draft @param {number} layer @param {string} name @returns {boolean} whether it could be added */
-function addState(draft, layer, name, y = 0) {
-  const neighbour = draft.states.find((state) => state.layer === layer);
-  if ((neighbour && layer === 0) || layer > draft.layers || !isFree(name, draft.states)) return false;
-  draft.states.push({ name, layer, y, ends: true, actions: ending() });
-  draft.layers = Math.max(draft.layers, layer + 1);
-  draft.window.lastLayer = Math.max(draft.window.lastLayer, layer);
+/** @param {EditedScene} edited @param {number} layer @param {string} name @returns {boolean} whether it could be added */
+function addState(edited, layer, name, y = 0) {
+  const neighbour = edited.states.find((state) => state.layer === layer);
+  if ((neighbour && layer === 0) || layer > edited.layers || !isFree(name, edited.states)) return false;
+  edited.states.push({ name, layer, y, ends: true, actions: ending() });
+  edited.layers = Math.max(edited.layers, layer + 1);
+  edited.window.lastLayer = Math.max(edited.window.lastLayer, layer);
   return true;
 }
 
-/** Arrows into `from` now go to `to`, or are dropped. @param {Draft} draft @param {string} from @param {string | undefined} to */
-function redirect(draft, from, to) {
-  draft.states = draft.states.map((state) => {
+/** Arrows into `from` now go to `to`, or are dropped. @param {EditedScene} edited @param {string} from @param {string | undefined} to */
+function redirect(edited, from, to) {
+  edited.states = edited.states.map((state) => {
     if (!state.actions.some(({ outcomes }) => outcomes.some((outcome) => outcome.to === from))) return state;
     const actions = state.actions.map((action) => {
       const kept = action.outcomes.filter((outcome) => outcome.to !== from || to !== undefined);
@@ -126,16 +126,16 @@ function redirect(draft, from, to) {
   });
 }
 
-/** Makes room, or closes the gap, so that later edits count layers as Python will. @param {Draft} draft @param {Extract<Edit, {layer: number}>} edit */
-function shiftLayers(draft, { kind, layer }) {
-  if (layer > draft.layers || (kind !== "InsertLayer" && layer === draft.layers)) return;
-  const second = draft.states.filter((state) => state.layer === 1);
-  if (kind === "RemoveLayer" && layer === 0 && (second.length !== 1 || !draft.window.whole)) return;
+/** Makes room, or closes the gap, so that later edits count layers as Python will. @param {EditedScene} edited @param {Extract<Edit, {layer: number}>} edit */
+function shiftLayers(edited, { kind, layer }) {
+  if (layer > edited.layers || (kind !== "InsertLayer" && layer === edited.layers)) return;
+  const second = edited.states.filter((state) => state.layer === 1);
+  if (kind === "RemoveLayer" && layer === 0 && (second.length !== 1 || !edited.window.whole)) return;
   const step = kind === "RemoveLayer" ? -1 : 1;
   const first = kind === "InsertLayer" ? layer : layer + 1;
-  draft.states = draft.states
+  edited.states = edited.states
     .filter((state) => step > 0 || state.layer !== layer)
     .map((state) => (state.layer < first ? state : { ...state, layer: state.layer + step }));
-  draft.layers += step;
-  draft.window.lastLayer += step;
+  edited.layers += step;
+  edited.window.lastLayer += step;
 }

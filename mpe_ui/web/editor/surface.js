@@ -1,11 +1,11 @@
 // The graph as something to work on: a selection that keys can move, its card, and marks on problems.
 
 /** @import { Frame } from "./frame.js" */
-/** @import { CardSpec, Common, Draft, Problem } from "./types.js" */
+/** @import { CardSpec, Common, EditedScene, Problem } from "./types.js" */
 /** @import { GraphOptions } from "../graph/graph.js" */
 /** @import { Address, Hit } from "../graph/types.js" */
 import { drawFlags } from "./flags.js";
-import { neighbour } from "./walk.js";
+import { neighbour } from "./arrow_keys.js";
 import { Graph } from "../graph/graph.js";
 import { html, svg } from "../shared/svg.js";
 
@@ -17,7 +17,7 @@ const FINGER = 22;
 export class Surface {
   /** @type {Address | null} */
   selected = null;
-  /** As drawn. @type {Draft | null} */
+  /** As drawn. @type {EditedScene | null} */
   scene = null;
   /** Called before the view is fitted to a drawing. @type {() => void} */
   onDraw = () => {};
@@ -66,7 +66,7 @@ export class Surface {
     };
   }
 
-  /** @param {Draft} scene @param {Problem[]} problems @param {string} drawing */
+  /** @param {EditedScene} scene @param {Problem[]} problems @param {string} drawing */
   show(scene, problems, drawing) {
     const { camera } = this.graph;
     const view = `${drawing} ${scene.window.layer} ${scene.window.row}`;

@@ -1,22 +1,22 @@
 // What the table's cells show, and the edit that typing in each of them makes.
 
 /** @import { Edit } from "./edits.js" */
-/** @import { Draft, DraftAction, DraftOutcome, DraftState } from "./types.js" */
+/** @import { EditedScene, EditedAction, EditedOutcome, EditedState } from "./types.js" */
 
 export const COLUMNS = ["Layer", "State", "Action", "Next state", "Probability", "Reward"];
 
 /**
  * @typedef {object} Row
  * @property {string} key
- * @property {DraftState} state
- * @property {DraftAction} action
- * @property {DraftOutcome} [outcome] An action that has none yet has a row too.
+ * @property {EditedState} state
+ * @property {EditedAction} action
+ * @property {EditedOutcome} [outcome] An action that has none yet has a row too.
  * @property {"state" | "action" | ""} opens What it is the first row of.
  *
  * @typedef {{label: string, value: string, placeholder?: string, edit: (text: string) => Edit}} Cell
  */
 
-/** @param {Draft} scene @returns {Row[]} */
+/** @param {EditedScene} scene @returns {Row[]} */
 export function rowsOf({ states }) {
   return states
     .toSorted((a, b) => a.layer - b.layer)

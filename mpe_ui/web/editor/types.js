@@ -4,11 +4,11 @@
 /** @import { Address, Scene, SceneAction, SceneOutcome, SceneState } from "../graph/types.js" */
 
 /**
- * @typedef {SceneOutcome & {shares?: boolean}} DraftOutcome It shares if the user has not set its probability.
- * @typedef {Omit<SceneAction, "outcomes"> & {outcomes: DraftOutcome[], chance?: string}} DraftAction
+ * @typedef {SceneOutcome & {shares?: boolean}} EditedOutcome It shares if the user has not set its probability.
+ * @typedef {Omit<SceneAction, "outcomes"> & {outcomes: EditedOutcome[], chance?: string}} EditedAction
  *   `chance` is the probability that the picked policy plays it, if it does.
- * @typedef {Omit<SceneState, "actions"> & {actions: DraftAction[]}} DraftState
- * @typedef {Omit<Scene, "states"> & {states: DraftState[]}} Draft
+ * @typedef {Omit<SceneState, "actions"> & {actions: EditedAction[]}} EditedState
+ * @typedef {Omit<Scene, "states"> & {states: EditedState[]}} EditedScene
  *
  * @typedef {Address & {brief: string, message: string, remedies: {label: string, edit: Edit}[]}} Problem
  *
@@ -22,8 +22,8 @@
  * @property {boolean} projector
  * @property {Problem[]} problems
  *
- * @typedef {Common & {scene: Draft, nextState: number, title: string}} DrawData
- * @typedef {Common & {scene: Draft, refusals: [number, string][]}} TableData
+ * @typedef {Common & {scene: EditedScene, nextState: number, title: string}} DrawData
+ * @typedef {Common & {scene: EditedScene, refusals: [number, string][]}} TableData
  * @typedef {Common & {text: string, fault: string, line: number | null}} SourceData
  *
  * @typedef {{name: string, colour: string, value: string}} Listed
@@ -31,9 +31,9 @@
  *   A cell lists the actions that its policy plays, each with its probability.
  * @typedef {{policies: string[], rows: GridRow[]}} Grid
  * @typedef {Common & {policies: Listed[], picked: string | null, colours: string[], decides: boolean,
- *   unrolled: boolean, scene: Draft | null, grid: Grid | null}} PolicyData
+ *   unrolled: boolean, scene: EditedScene | null, grid: Grid | null}} PolicyData
  *
- * @typedef {{mix: boolean, every_step: boolean}} Brush How a click on an action is taken.
+ * @typedef {{mix: boolean, every_step: boolean}} ClickMode How a click on an action is taken.
  *
  * @typedef {object} Field
  * @property {string} label

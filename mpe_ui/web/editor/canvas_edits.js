@@ -7,11 +7,11 @@ import { canRename, freshName } from "./preview.js";
 
 export const ROW = 112;
 // States are put at least this far apart.
-export const ELBOW_ROOM = 66;
+export const LEAST_GAP = 66;
 
 /** @typedef {{to: string | null} | {y: number}} Target An existing state, the end, or a new state. */
 
-export class Sketch {
+export class CanvasEdits {
   /** Every name from s<nextState> on is free in the whole document. */
   nextState = 1;
   #frame;
@@ -29,7 +29,7 @@ export class Sketch {
   }
 
   /** The free height in a layer that is nearest to `y`. @param {number} layer @param {number} y @param {string} [except] */
-  freeHeight(layer, y, except, apart = ELBOW_ROOM) {
+  freeHeight(layer, y, except, apart = LEAST_GAP) {
     const others = this.statesIn(layer).filter(({ name }) => name !== except);
     const spots = [y, ...others.flatMap((other) => [other.y + apart, other.y - apart])];
     const free = spots.filter((spot) => others.every((other) => Math.abs(other.y - spot) > apart - 0.01));
