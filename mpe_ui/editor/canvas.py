@@ -15,7 +15,7 @@ from mpe_ui.server import components
 from mpe_ui.state import session
 from mpe_ui.state.focus import Focus
 
-SHEETS = ("graph/graph.css", "editor/editor.css")
+SHEETS = ("shared/buttons.css", "graph/graph.css", "editor/editor.css")
 
 
 def show_canvas(scenario: Scenario, found: Sequence[Problem]) -> None:

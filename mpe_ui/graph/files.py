@@ -14,9 +14,10 @@ from mpe_ui.graph.scene import Budget, Marks, scene_of
 
 Form = Literal["full", "compact", "pseudocode"]
 # The entry module of each component, and then its style sheets.
-GRAPH = ("graph/view.js", "graph/graph.css")
+GRAPH = ("graph/view.js", "shared/buttons.css", "graph/graph.css")
 PLAYER = (
     "player/view.js",
+    "shared/buttons.css",
     "graph/graph.css",
     "player/board.css",
     "player/controls.css",
@@ -46,7 +47,7 @@ def graph_file(scenario: Scenario, *, bare: bool = False) -> str:
     still = {
         "scene": scene_of(scenario, budget=IN_A_FILE),
         "height": "100vh" if bare else "calc(100vh - 8rem)",
-        "label": "The MDP",
+        "label": "",
         "title": scenario.title,
     }
     return _document(GRAPH, still, scenario.title or "The MDP", bare=bare)

@@ -21,13 +21,14 @@ def show_graph(
     colour: str | None = None,
     marks: Marks | None = None,
     height: int | str = 380,
-    label: str = "The MDP",
+    label: str = "",
     focus: str | None = None,
 ) -> None:
-    """Show the graph, with zoom, pan and a button that saves it as SVG.
+    """Show the graph, with zoom, pan and a menu that saves it.
 
     `heat` and `shown` have an entry for each state-action pair (see `scene_of`). `colour` is the
-    heat's, `height` is in pixels or CSS, and `label` tells a screen reader what the picture shows.
+    heat's, `height` is in pixels or CSS, and `label` is a sentence that says what the picture shows,
+    for screen readers and saved files.
     A graph too large to be seen whole opens at the state `focus`.
     """
     start = 0 if focus is None else max(scenario.layer_of[focus] - 2, 0)

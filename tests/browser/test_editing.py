@@ -58,7 +58,7 @@ class Editor:
         self.wait()
 
     def mark(self, kind, title):
-        pattern = re.compile(f"^{re.escape(title)}( \\(.*)?$".replace("/", "\\/"))
+        pattern = re.compile(f"^{re.escape(title)}($|\\n| \\()".replace("/", "\\/"))
         return self.page.locator(f".drawing .{kind}").filter(has=self.page.locator("title", has_text=pattern))
 
     def state(self, name):

@@ -1,8 +1,11 @@
 """The Rollouts page and its exports, used as a lecturer would."""
 
+import base64
+import re
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from mpe_core import exact
@@ -120,6 +123,18 @@ def test_a_hand_chosen_round_stays_out_of_the_statistics(still):
     still.page.get_by_role("button", name="Next round").click()
     expect(still.page.locator(".estimates .row .figure").first).to_have_text("−1")
 
+    still.press("End")
+    for seed in ("1", "0", None):
+        still.page.get_by_label("Choose a sample's outcome").select_option(index=1)
+        expect(still.narration).to_contain_text("It leads to jackpot")
+        expect(still.mean).to_contain_text("over 9,999 rounds")
+        if seed:
+            still.page.get_by_label("Seed").fill(seed)
+            still.press("Enter")
+            still.expect_at(1, "start")
+            still.page.get_by_label("Seed").blur()
+            still.press("End")
+
 
 def test_episodes_only_shows_g_growing_and_paths_cut_short(still, settle):
     page = still.visit("/rollouts?example=figure-4:K=16").page
@@ -150,8 +165,9 @@ def test_episodes_only_shows_g_growing_and_paths_cut_short(still, settle):
 def test_the_saved_files_keep_names_as_text(still, new_page, tmp_path):
     page = still.visit(f"/rollouts#s={link.pack(ODD)}").page
     expect(still.narration).to_contain_text(NAMES[0])
+    page.get_by_role("button", name="Save the graph").click()
     with page.expect_download() as saving:
-        page.get_by_role("button", name="Save the graph as SVG").click()
+        page.get_by_role("button", name="SVG").click()
     picture = ElementTree.parse(saving.value.path())
     assert set(NAMES[:3]) <= {text.text for text in picture.iterfind(".//{*}text")}
     assert "var(" not in saving.value.path().read_text(encoding="utf-8")
@@ -217,3 +233,134 @@ def test_the_costliest_round_is_one_click_away(offline):
     saved.page.get_by_role("button", name="Costliest round").click()
     expect(saved.dice).to_have_count(costliest)
     assert costliest > exact(scenario).disagreement.total
+
+
+def test_keys_step_the_player_whatever_was_just_clicked(offline):
+    saved = offline(build_example("recommender"))
+    trace = saved.page.get_by_label("Trace a policy")
+    trace.focus()
+    trace.select_option(label="B")
+    saved.press("ArrowRight")
+    saved.expect_at(1, "act")
+    expect(trace).to_have_value("1")
+
+    saved.page.get_by_role("button", name="Next round").click()
+    saved.press("Space")
+    expect(saved.page.get_by_role("button", name="Pause")).to_be_visible()
+    saved.press("Space")
+    expect(saved.player).to_have_attribute("data-round", "2")
+
+    saved.press("Tab")
+    saved.page.get_by_role("button", name="Next round").focus()
+    saved.press("Space")
+    saved.expect_at(3, "start")
+
+
+def test_the_view_follows_the_tokens_when_zoomed_and_stays_with_a_traced_policy(offline):
+    saved = offline(build_example("recommender"))
+    for _ in range(4):
+        saved.page.get_by_role("button", name="Zoom in").click()
+    saved.press("PageDown", 9)
+    expect(saved.tokens.first).to_be_in_viewport()
+
+    scenario = build_example("frozen-lake")
+    index, first, length = next(
+        (index, k, length)
+        for index, kept in enumerate(record(exact(scenario)).kept)
+        for k in range(8)
+        if (length := sum(k in move.members for moves in kept.coupled for move in moves))
+        < len(kept.coupled) - 6
+    )
+    saved = offline(scenario)
+    saved.page.get_by_label("Trace a policy").select_option(index=first + 1)
+    saved.page.get_by_role("slider", name="Round").fill(str(index))
+    expect(saved.page.locator(".lane.coupled .token:not(.dimmed)")).to_be_in_viewport()
+    expect(saved.page.locator(".coupled .lane-title")).to_contain_text(f"ended in layer {length}")
+
+
+def test_a_traced_policy_outlasts_a_new_seed_and_the_saved_file_names_the_seed(still):
+    page = still.visit("/rollouts?example=recommender").page
+    expect(page.get_by_role("heading", level=1)).to_have_count(1)
+    page.get_by_label("Trace a policy").select_option(label="C")
+    still.press("End")
+    page.get_by_label("Seed").fill("5")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save as HTML").click()
+    assert saving.value.suggested_filename == "rollouts-seed-5.html"
+    assert ", seed 5</h1>" in saving.value.path().read_text(encoding="utf-8")
+    still.expect_at(1, "start")
+    expect(page.locator(".lane.coupled .token:not(.dimmed)")).to_have_text(["C"])
+    expect(page.get_by_label("Trace a policy")).to_have_value("2")
+
+
+def test_equal_policies_keep_one_colour_when_they_part(offline):
+    saved = offline(build_example("lemma-7:K=16"))
+    saved.page.get_by_role("switch").check()
+    saved.press("End")
+    trails = saved.page.locator(".lane:not(.coupled) .trail")
+    assert trails.count() > 4
+    assert len(set(trails.evaluate_all("(all) => all.map((trail) => trail.style.stroke)"))) == 2
+
+
+def save(page, kind):
+    page.get_by_role("button", name="Save the graph").first.click()
+    with page.expect_download() as saving:
+        page.get_by_role("button", name=kind).first.click()
+    return saving.value
+
+
+def test_the_graph_is_saved_for_white_paper_from_a_dark_page(offline):
+    saved = offline(build_example("recommender"), color_scheme="dark")
+    page = saved.page
+    picture = ElementTree.parse(save(page, "SVG").path())
+    texts = {text.text: text.get("fill") for text in picture.iterfind(".//{*}text")}
+    assert saved.narration.inner_text() in texts
+    assert texts["visitor"] == "rgb(31, 35, 51)"
+    white = Image.open(save(page, "PNG").path()).convert("RGBA")
+    assert white.getpixel((0, 0)) == (255, 255, 255, 255)
+
+    page.get_by_role("button", name="Save the graph").click()
+    page.get_by_role("checkbox", name="White background").uncheck()
+    page.get_by_role("checkbox", name="With its sentence").uncheck()
+    page.get_by_role("button", name="PDF").click()
+    printed = page.locator("iframe").evaluate("(frame) => frame.contentDocument.documentElement.outerHTML")
+    clear = Image.open(save(page, "PNG").path()).convert("RGBA")
+    assert clear.getpixel((0, 0))[3] == 0
+    assert clear.height < white.height
+
+    page.goto("about:blank")
+    page.set_content(printed)
+    pdf = page.pdf(prefer_css_page_size=True)
+    [(width, height)] = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+    assert float(width) / float(height) == pytest.approx(clear.width / clear.height, rel=0.02)
+    assert b"/FontFile" in pdf
+    assert b"/Subtype /Image" not in pdf
+
+
+def test_a_round_is_saved_as_a_video(offline):
+    saved = offline(build_example("lemma-7"))
+    saved.page.get_by_label("Speed").select_option("4")
+    video = save(saved.page, "Video")
+    saved.expect_at(1, "done")
+    assert re.search(r"seed-0\.(mp4|webm)$", video.suggested_filename)
+    saved.page.goto("about:blank")
+    first, last = saved.page.evaluate(
+        """async (bytes) => {
+            const video = document.createElement("video");
+            video.src = URL.createObjectURL(await (await fetch(`data:;base64,${bytes}`)).blob());
+            const pen = new OffscreenCanvas(320, 180).getContext("2d");
+            const coloured = () => {
+                pen.drawImage(video, 0, 0, 320, 180);
+                const { data } = pen.getImageData(0, 0, 320, 180);
+                return data.filter((red, at) => at % 4 === 0 && red - data[at + 2] > 60).length;
+            };
+            await new Promise((resume) => (video.onloadeddata = resume));
+            const counts = [coloured()];
+            Object.assign(video, { muted: true, playbackRate: 4 }).play();
+            await new Promise((resume) => (video.onended = resume));
+            return [...counts, coloured()];
+        }""",
+        base64.b64encode(video.path().read_bytes()).decode(),
+    )
+    # The trail of the 15 equal policies is orange.
+    assert last > first + 100

@@ -134,8 +134,9 @@ def test_a_download_holds_what_was_typed_just_before(editor, page):
     editor.visit("/draw?example=lemma-7:K=2")
     page.mouse.click(*editor.state("s3"))
     editor.card.get_by_label("Reward").fill("77")
+    editor.press("Save the graph")
     with page.expect_download() as saving:
-        editor.press("Save the graph as SVG")
+        page.get_by_role("button", name="SVG").click()
     assert "+77" in saving.value.path().read_text(encoding="utf-8")
 
     editor.go("Rollouts")

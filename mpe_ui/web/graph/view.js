@@ -12,22 +12,28 @@ import { html } from "../shared/svg.js";
 
 class StillGraph {
   #title = "";
+  #sentence = "";
   #host;
   #graph;
 
-  /** @param {Node} parent @param {string} label @param {Mount<Still>["setStateValue"]} [setStateValue] */
-  constructor(parent, label, setStateValue) {
+  /** @param {Node} parent @param {Mount<Still>["setStateValue"]} [setStateValue] */
+  constructor(parent, setStateValue) {
     this.#host = parent.appendChild(html("div"));
     const onWindow = setStateValue && ((/** @type {unknown} */ window) => setStateValue("window", window));
-    this.#graph = new Graph(this.#host, { label, suitFrame: true, onWindow });
-    addSaveButton(this.#graph, () => this.#title);
+    this.#graph = new Graph(this.#host, { suitFrame: true, onWindow });
+    addSaveButton(
+      this.#graph,
+      () => this.#title,
+      () => this.#sentence,
+    );
   }
 
   /** @param {Still} data */
-  show({ scene, height, title, colour, focus, projector }) {
+  show({ scene, height, title, label, colour, focus, projector }) {
     const [host, graph] = [this.#host, this.#graph];
     if (title !== this.#title) graph.camera.held = false;
-    this.#title = title;
+    [this.#title, this.#sentence] = [title, label || title];
+    graph.drawing.ownerSVGElement?.setAttribute("aria-label", label || "The MDP");
     host.className = projector ? "still projector" : "still";
     host.style.height = height;
     host.style.setProperty("--tint", colour ?? null);
@@ -48,6 +54,6 @@ class StillGraph {
 /** @param {Pick<Mount<Still>, "parentElement" | "data"> & Partial<Mount<Still>>} mount */
 export default function show({ parentElement, data, setStateValue }) {
   return mounted(parentElement, (/** @type {StillGraph | undefined} */ known) =>
-    (known ?? new StillGraph(parentElement, data.label, setStateValue)).show(data),
+    (known ?? new StillGraph(parentElement, setStateValue)).show(data),
   );
 }

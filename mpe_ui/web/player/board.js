@@ -3,6 +3,7 @@
 /** @import { Ask, Beat, Move, PlayerData, Show, Tracing } from "./types.js" */
 import { addSaveButton } from "../graph/export.js";
 import { counted, html, shortened } from "../shared/svg.js";
+import { filmed } from "./video.js";
 import { Lane } from "./lane.js";
 import { costOf, drawnBy, headcount } from "./rounds.js";
 
@@ -34,7 +35,6 @@ export class Board {
     const onWindow = ask && ((/** @type {unknown} */ window) => ask("window", window));
     this.#lanes = ["Coupled rollouts", "Separate rollouts"].map((label) => {
       const lane = new Lane(this.#root, data, { label, onWindow });
-      if (form === "full") addSaveButton(lane.graph, () => data.title);
       lane.root.addEventListener("pointermove", ({ x, y }) => onPoint(lane.policyAt(x, y)));
       lane.root.addEventListener("pointerleave", () => onPoint(null));
       return lane;
@@ -42,6 +42,18 @@ export class Board {
     this.coupled = this.#lanes[0];
     this.coupled.root.classList.add("coupled");
     this.#resizes.observe(this.#root);
+  }
+
+  /** @param {() => string} sentence
+   * @param {(film: (going: () => boolean) => Promise<Blob>) => Promise<Blob>} playRound Plays the round for a camera. */
+  offerFiles(sentence, playRound) {
+    const name = () => `${this.#data.title || "rollouts"} seed ${this.#data.seed}`;
+    for (const { graph } of this.#lanes) {
+      addSaveButton(graph, name, sentence)("Video", "of this round, filmed as it plays", (choices) => {
+        const lanes = this.#lanes.slice(0, this.rounds.length);
+        return playRound((going) => filmed(this.#root, lanes, choices.sentence ? sentence : () => "", going));
+      });
+    }
   }
 
   destroy() {

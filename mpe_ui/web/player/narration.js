@@ -33,6 +33,10 @@ export class Narration {
     this.#line = html("p", { class: "narration" }, parent);
   }
 
+  get text() {
+    return this.#line.textContent ?? "";
+  }
+
   /** @param {Moment} moment @param {boolean} playing */
   show({ data, index, beat, rounds, steered }, playing) {
     const words = new Narrator(data, rounds[0]).tell(beat, index, steered);

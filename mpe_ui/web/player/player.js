@@ -29,6 +29,7 @@ export class Player {
   #elapsed = MOTION;
   #frame = 0;
   #visible = true;
+  #filming = false;
   /** @type {Tracing} */
   #trace = { pointed: null, picked: null };
   #calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -57,6 +58,11 @@ export class Player {
     this.#side = compact ? null : new Side(frame, show, onPoint, (picked) => this.#retrace({ picked }));
     this.#switch = !compact && data.unit === "sample" ? addSwitch(options, this) : null;
     this.#picker = this.#switch && ask ? new OutcomePicker(options, this.#board.coupled, this, ask) : null;
+    if (!compact)
+      this.#board.offerFiles(
+        () => this.#narration.text,
+        (film) => this.#playOnce(film),
+      );
     if (form === "full") addFinders(options, this);
     if (show.keys) {
       const { signal } = this.#listeners;
@@ -173,6 +179,18 @@ export class Player {
     this.#goTo(draws, 0);
   }
 
+  /** Play this round from its start to its end, or until the user pauses.
+   * @param {(going: () => boolean) => Promise<Blob>} film */
+  async #playOnce(film) {
+    this.#filming = this.playing = true;
+    this.#goTo(0, MOTION);
+    try {
+      return await film(() => this.playing && this.root.isConnected);
+    } finally {
+      this.#filming = false;
+    }
+  }
+
   #advance() {
     if (this.beat < this.beats.length - 1) this.#goTo(this.beat + 1, 0);
     else this.#open((this.index + 1) % this.data.kept.length, 0);
@@ -218,22 +236,22 @@ export class Player {
   }
 
   #paint() {
-    const linear = this.#calm.matches ? 1 : Math.min(this.#elapsed / MOTION, 1);
+    const linear = this.#calm.matches && !this.#filming ? 1 : Math.min(this.#elapsed / MOTION, 1);
     this.#board.show(this.beat, linear * linear * (3 - 2 * linear));
   }
 
   /** Frames are asked for only while something moves or is about to. */
   #run(before = performance.now()) {
     cancelAnimationFrame(this.#frame);
-    if (!this.#visible || (!this.playing && this.#elapsed >= MOTION)) return;
+    if (!(this.#visible || this.#filming) || (!this.playing && this.#elapsed >= MOTION)) return;
     this.#frame = requestAnimationFrame((now) => {
       const moving = this.#elapsed < MOTION;
       this.#elapsed += clamp(now - before, 0, 100) * this.speed;
       const done = this.beats[this.beat].kind === "done";
       const rest = done ? 1.5 * REST : this.data.horizon > LONG_HORIZON ? REST / 5 : REST;
       if (this.playing && this.#elapsed >= MOTION + rest) {
-        const over = done && this.index === this.data.kept.length - 1 && this.#show.form !== "compact";
-        if (over) this.pause();
+        const last = this.index === this.data.kept.length - 1 && this.#show.form !== "compact";
+        if (done && (last || this.#filming)) this.pause();
         else this.#advance();
       } else if (moving) this.#paint();
       this.#run(now);
