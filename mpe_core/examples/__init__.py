@@ -87,6 +87,16 @@ EXAMPLES = {
             stories.recommender,
         ),
         Example(
+            "funnel",
+            "Five variants of a funnel",
+            "Three landing pages and a coupon. Which variant is best depends on who visits: try What if.",
+            stories.funnel,
+            (
+                Parameter("phones", 0.5, 0.0, 1.0, "share of visitors who are on a phone"),
+                Parameter("discount", 0.2, 0.0, 1.0, "share of the price that the coupon takes off"),
+            ),
+        ),
+        Example(
             "lemma-7",
             "Lemma 7: the odd one out",
             "One policy goes its own way. The uniform mixture starves it of samples; coupling does not.",

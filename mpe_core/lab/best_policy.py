@@ -8,6 +8,9 @@ import numpy as np
 from mpe_core.arrays import Bools, Floats
 from mpe_core.lab.sweep import Sweep
 
+# Values that lie on straight lines at so many points are taken to do so between them.
+ENOUGH_FOR_A_LINE = 5
+
 
 @dataclass(frozen=True)
 class BestPolicy:
@@ -23,7 +26,9 @@ def best_policies(result: Sweep) -> list[BestPolicy]:
     points = sorted(result.points, key=lambda point: point.value)
     at, values = [point.value for point in points], np.array([point.true_values for point in points])
     rounding = 1e-9 * np.abs(values).max()
-    if result.linear:
+    shares = (np.array(at) - at[0]) / (at[-1] - at[0] or 1)
+    straight = np.abs(values - values[0] - np.outer(shares, values[-1] - values[0])).max() <= rounding
+    if result.linear or (straight and len(at) >= ENOUGH_FOR_A_LINE):
         places = (
             (policy, at[0] + share * (at[-1] - at[0]))
             for policy, share in _upper_envelope(values[0], values[-1] - values[0], rounding)

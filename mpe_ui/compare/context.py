@@ -28,8 +28,10 @@ R = TypeVar("R", bound=Result, covariant=True)
 
 # The predicted seconds of work that one run of the page does before it draws.
 AT_ONCE = 0.4
+# While others are computing, a view that has a first look does less, so that everybody gets one soon.
+AT_ONCE_WHEN_BUSY = 0.1
 # Repeat shows these many runs on the way to more.
-FIRST_RUNS = (3, 30, 300)
+FIRST_RUNS = (2, 20, 200)
 _FINISHED = "compare-finished"
 
 
@@ -96,9 +98,9 @@ class ViewContext:
     command: tuple[str, dict[str, Any]] | None = None
     """The name and keywords of the command that does this view's main work, if one does."""
     first_look: str = ""
-    """What the main result is limited to so far, such as "3 of 200 runs"."""
+    """What the main result is limited to so far, such as "2 of 200 runs"."""
     _next: Job[Result] | None = None
-    _seconds_left: float = AT_ONCE
+    _seconds_left: float = field(default_factory=lambda: AT_ONCE)
     # The shared cache may drop a result between two runs, and keeps no errors, so these are handed on.
     _finished: dict[Hashable, Any] = field(default_factory=lambda: st.session_state.pop(_FINISHED, {}))
 
@@ -118,6 +120,8 @@ class ViewContext:
     def main(self, job: Job[R], *first_looks: Job[R]) -> R:
         """The result of `job`, or until that is ready, of the finest of `first_looks` that is."""
         found = None
+        if first_looks and scheduler.is_busy():
+            self._seconds_left = AT_ONCE_WHEN_BUSY
         if not self._is_quick(job):
             for rough in first_looks:
                 with suppress(InputError):  # The whole job may yet succeed, or will tell the cause.

@@ -7,19 +7,25 @@ from mpe_ui.compare import controls, parts
 from mpe_ui.compare.context import ViewContext, comparing
 from mpe_ui.compare.defaults import QUICK
 from mpe_ui.compare.sentences.verdict import repeat_verdict
-from mpe_ui.server import effort
+from mpe_ui.server import effort, scheduler
 from mpe_ui.shell.settings import Setting
 
 RUNS = (10, 20, 50, 100, 200, 500, 1000, 2000)
+# Offered too where the fewest of those would take long.
+FEW_RUNS = 3
 # Every run's intervals are kept, for the CSV.
 MOST_INTERVALS = 110_000
 
 
 def show(context: ViewContext) -> None:
     policies = max(len(setup.scenario.policies) for setup in (context, context.pin) if setup)
+    each = effort.seconds(context.truth, context.request)
     offered = [runs for runs in RUNS if runs * policies <= MOST_INTERVALS]
-    quick = QUICK / effort.seconds(context.truth, context.request)
-    runs = Setting("runs", max((n for n in offered if n <= min(quick, 200)), default=RUNS[0]), offered)
+    if RUNS[0] * each > scheduler.CAP / 2:
+        offered = [FEW_RUNS, *offered]
+    runs = Setting(
+        "runs", max((n for n in offered if n <= min(QUICK / each, 200)), default=offered[0]), offered
+    )
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         controls.ask_goal()
         st.segmented_control(

@@ -1,5 +1,8 @@
 """What if: sweep an example's parameter, or any one probability or reward."""
 
+from functools import partial
+
+from mpe_core.examples import parse_spec
 from mpe_core.lab.numerals import listed, numeral
 from mpe_core.lab.sweep import ExampleParameter, Probability, Reward, Sweep, SweptParameter, spread, sweep
 from mpe_ui import text
@@ -9,13 +12,16 @@ from mpe_ui.compare.context import Job, ViewContext
 from mpe_ui.compare.reproduce import Call, keywords_of
 from mpe_ui.compare.sentences.sweep import sweep_verdict
 from mpe_ui.compare.swept_parameter import ask_what_to_sweep
-from mpe_ui.server import effort
+from mpe_ui.server import effort, scheduler
 
 
 def show(context: ViewContext) -> None:
     swept, first, last = ask_what_to_sweep(context)
     parameter = swept.describe(context.scenario)
     values = spread(parameter, first, last)
+    # Fewer values are better than a refusal.
+    while len(values) > 3 and _seconds(context, swept, values) > scheduler.CAP / 2:
+        values = [*values[:-1:2], values[-1]]
     job = _sweeping(context, swept, values, "sweep")
     # The work grows with a size, so a first look takes the small ones. Otherwise it takes the two ends.
     few = values[: len(values) // 2] if parameter.whole else [values[0], values[-1]]
@@ -43,12 +49,18 @@ def show(context: ViewContext) -> None:
 
 
 def _sweeping(context: ViewContext, swept: SweptParameter, values: list[float], name: str) -> Job[Sweep]:
-    def predict() -> float:
-        """The work is taken to grow in step with a parameter that is a size."""
-        parameter = swept.describe(context.scenario)
-        each = effort.seconds(context.truth, context.request) + effort.setup_seconds(context.truth.drawing)
-        sized = parameter.whole and parameter.least >= 1
-        return each * sum(max(value / parameter.default, 0.3) if sized else 1 for value in values)
-
     call = Call(sweep, {"knob": swept, "values": values} | keywords_of(context.request))
-    return Job(name, context.scenario, call, predict)
+    return Job(name, context.scenario, call, partial(_seconds, context, swept, values))
+
+
+def _seconds(context: ViewContext, swept: SweptParameter, values: list[float]) -> float:
+    """An example is built anew for each value, and the work on it is taken to grow with its size."""
+    each = effort.seconds(context.truth, context.request) + effort.setup_seconds(context.truth.drawing)
+    if not isinstance(swept, ExampleParameter):
+        return each * len(values)
+    example, now = parse_spec(context.scenario.example)
+    parameter = swept.describe(context.scenario)
+    is_size = parameter.whole and parameter.least >= 1
+    sizes = [example.size(**now | {swept.name: value}) for value in values] if example.size else []
+    growth = sum(max(value / parameter.default, 0.3) if is_size else 1 for value in values)
+    return each * growth + effort.example_seconds(sum(sizes))

@@ -63,6 +63,11 @@ def is_kept(key: Hashable) -> bool:
     return key in _kept
 
 
+def is_busy() -> bool:
+    """Whether anybody's work is running or waiting."""
+    return bool(_turns.jobs)
+
+
 def run(
     work: Callable[[Progress], T],
     *,

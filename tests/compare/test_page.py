@@ -13,12 +13,14 @@ from plotly.graph_objects import Figure
 from streamlit.testing.v1 import AppTest
 
 import mpe_core
+from mpe_core.lab.numerals import numeral
 from mpe_core.scenario.document import Scenario
 from mpe_ui.command import main
-from mpe_ui.compare import exports
+from mpe_ui.compare import context, exports, parts
 from mpe_ui.compare.views import VIEWS
 from mpe_ui.server import scheduler
 from mpe_ui.state.history import History
+from tests.reference.pages import page_with
 from tests.reference.scenarios import arrow, coins, constant_returns, crossroads, scenario_of
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")
@@ -128,7 +130,7 @@ def test_an_unproven_interval_is_marked_in_every_view(view):
 @pytest.mark.parametrize("scenario", [mpe_core.load("lemma-7:K=4"), ODD], ids=["example", "file"])
 def test_the_python_lines_give_the_results_on_screen(scenario, view, monkeypatch, tmp_path, capsys):
     contexts, show = [], exports.show
-    monkeypatch.setattr(exports, "show", lambda context: (contexts.append(context), show(context)))
+    monkeypatch.setattr(exports, "show", lambda used: (contexts.append(used), show(used)))
     app = visit(scenario, "export", compare_view=view, seed=3, delta=0.1, **QUICK)
     monkeypatch.chdir(tmp_path)
     Path(exports.file_name(scenario.title)).write_text(scenario.to_json(), encoding="utf-8")
@@ -242,7 +244,7 @@ def test_a_sweep_says_who_wins_along_it():
     ("scenario", "tolerance", "told"),
     [
         (LEMMA_7, 0.005, "it is shown to beat all 15 others."),
-        (coins([0.5, 0.51]), 0.2, "1 comparison is not settled"),
+        (coins([0.5, 0.51]), 0.2, "its order with the other one is not settled"),
         (constant_returns(), 0.1, "from the drawing alone"),
     ],
 )
@@ -287,3 +289,67 @@ def test_one_accuracy_is_not_called_a_trend():
 def test_intervals_that_are_cut_off_are_explained():
     assert "cut off" in words(visit(mpe_core.load("lottery"), budget_steps=300))
     assert "cut off" not in words(visit(LEMMA_7))
+
+
+def test_the_funnel_says_where_the_best_variant_changes_and_keeps_colours_for_the_policies():
+    app = visit(mpe_core.load("funnel"), compare_view="what-if")
+    # 0.56 − 0.36p = 0.48 − 0.1p, and 0.48 − 0.1p = 0.3 + 0.15p.
+    assert "from “video” to “classic” at 0.308 and to “minimal” at 0.72" in words(app)
+    policies, methods = (
+        {line["line"]["color"] for line in chart["data"] if line["name"]} for chart in charts(app)
+    )
+    assert len(policies) == 5 and not policies & methods
+
+
+def test_a_pin_survives_a_reload_and_a_stored_one_still_opens():
+    app = again(visit(LEMMA_7, budget_steps=5000, seed=3).button(key="pin").click())
+    frozen = (Path(__file__).parents[1] / "frozen" / "pin-1.json").read_text(encoding="utf-8")
+    for stored in (app.session_state["stored-values"]["pin"], frozen):
+        told = words(page_with(mpe_core.load("lemma-7:K=4"), "compare", **{"stored-values": {"pin": stored}}))
+        assert "the pin, which had lemma-7:K=16,gap=0.1, 5,000 samples and seed 3" in told
+    for right, wrong in (("coupled", "cuppled"), ("simulator", "oracle"), ('"code":"', '"code":"x')):
+        damaged = {"pin": frozen.replace(right, wrong)}
+        assert "pin" not in words(page_with(LEMMA_7, "compare", **{"stored-values": damaged}))
+
+
+@pytest.mark.parametrize(("access", "best"), [("simulator", "lean"), ("episodes", "replay")])
+def test_the_best_method_for_the_access_is_one_click_away(access, best):
+    app = visit(
+        LEMMA_7, compare_view="accuracy", access=access, accuracy=0.1, **{f"methods_{access}": ["mixture"]}
+    )
+    assert best in json.dumps(charts(app := again(app.toggle(key="best-method").set_value(True)))[0])
+    assert best not in json.dumps(charts(again(app.toggle(key="best-method").set_value(False)))[0])
+
+
+def test_which_is_best_counts_episodes_when_there_is_no_simulator():
+    app = visit(LEMMA_7, "export", compare_view="best", access="episodes", tolerance=0.05)
+    cost = mpe_core.rank(LEMMA_7, accuracy=0.05, access="episodes").cost
+    assert f"after {numeral(cost)} episodes" in words(app) and "--access episodes" in app.code[0].value
+
+
+@pytest.mark.parametrize(
+    ("view", "seen"),
+    [
+        ("repeat", ["The methods are", "So far: In 2 runs", "So far: In 20 runs", "In 100 runs"]),
+        ("what-if", ["The methods are", "So far: As K varies from 2 to 4", "As K varies from 2 to 16"]),
+        ("savings", ["The methods are", "Take"]),
+    ],
+)
+def test_slow_work_shows_something_true_first_and_ends_with_the_whole(view, seen, monkeypatch):
+    claims, headline = [], parts._headline
+    monkeypatch.setattr(context, "AT_ONCE", 0)
+    monkeypatch.setattr(
+        parts, "_headline", lambda told, *rest: (claims.append(told.claim), headline(told, *rest))
+    )
+    visit(mpe_core.load("lemma-7:K=4,gap=0.123"), compare_view=view, runs=100)
+    assert [claim[: len(start)] for claim, start in zip(claims, seen, strict=True)] == seen
+
+
+def test_an_error_in_slow_work_is_shown_once_it_occurs(monkeypatch):
+    monkeypatch.setattr(context, "AT_ONCE", 0)
+    assert "The least that would do is 48" in words(visit(LEMMA_7, compare_view="repeat", budget_steps=47))
+
+
+def test_a_scenario_whose_exact_quantities_pass_the_cap_is_refused(monkeypatch):
+    monkeypatch.setattr(scheduler, "CAP", 0)
+    assert "too large to compare on a page" in words(visit(LEMMA_7))

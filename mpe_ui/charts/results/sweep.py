@@ -44,7 +44,7 @@ def true_values_chart(result: Sweep) -> Chart:
         )
         for row, k in enumerate(shown)
     ]
-    crossings = [one for one in best[1:] if result.linear]
+    crossings = [one for one in best[1:] if one.since[0] == one.since[1]]
     ends = [np.argmin(result.values), np.argmax(result.values)]
     x = [one.since[0] for one in crossings]
     y = [np.interp(one.since[0], np.take(result.values, ends), values[one.policy, ends]) for one in crossings]
