@@ -12,20 +12,19 @@ import numpy as np
 
 from mpe_core.arrays import Ints
 from mpe_core.errors import InputError, quoted
+from mpe_core.evaluation.overlap import Overlap
 from mpe_core.evaluation.paths import Paths, Place
 from mpe_core.evaluation.policies import Accept, cause
 from mpe_core.evaluation.problem import Problem, checked_reward
 from mpe_core.evaluation.states import key_of
 from mpe_core.importers.space import Space
-from mpe_core.intervals import Estimate
 
 PLAN_EVERY = 0.02  # of the episodes so far
 MEMORY = 0.9  # How much of the counts of recent episodes is kept from one plan to the next.
-AHEAD = 1.15  # times the paths that count is how many a policy starts. More would draw episodes from those.
-# A path is stranded if it is left at a place that has been seen only once. In units of ε/R, a policy joins
-# others' episodes only while so few of late were stranded, and so few of the paths that it needs still are.
-STRANDED_OF_LATE, STRANDED_IN_ALL = 4.0, 0.3
-MOST_COUNTS = 2**21
+AHEAD = 1.5  # times the paths that count is how many a policy starts. More would draw episodes from those.
+# A path that is left at a place seen only once is stranded: it may never end. A policy joins others' episodes
+# only while few paths are stranded by now, and few are likely to be at the end. Both are shares of ε/R.
+STRANDED_NOW, STRANDED_AT_THE_END = 0.3, 0.25
 
 
 class Episodes:
@@ -34,15 +33,12 @@ class Episodes:
     def __init__(self, problem: Problem, env: Any, markov: bool, shared: bool) -> None:
         self.problem, self._env, self._shared = problem, env, shared
         self.data = Paths(problem, markov)
-        self.overlap = _Overlap(problem) if shared and not markov else None
+        self.overlap = Overlap(problem.n_policies) if shared and not markov else None
         self._joins = [False] * problem.n_policies
         self._most_paths = [0.0] * problem.n_policies
         self._stranded = [0] * problem.n_policies
         self._tries, self._strandings = np.zeros((2, problem.n_policies)).tolist()
         self._plan_at = 0
-
-    def estimate(self) -> Estimate:
-        return self.data.estimate()[0]
 
     def extend(self, rounds: int, policies: Ints) -> None:
         """So many more episodes, each of which starts at most one path of each of these policies."""
@@ -66,9 +62,12 @@ class Episodes:
             else:
                 needed = (len(prefix) + 1) * (problem.budget or 0) / (problem.cost + 1) + 1
                 goal = sqrt(2 * variance * problem.log_term / needed) + problem.log_term / needed
+            # New places grow rarer. Counting on 1/√episodes for that is cautious where states recur.
+            decline = sqrt(max(needed * problem.n_policies / (problem.cost + 1), 1))
             self._joins[k] = (
-                self._strandings[k] + 1 / 2 <= min(STRANDED_OF_LATE * goal, 1 / 4) * self._tries[k]
-                and self._stranded[k] <= STRANDED_IN_ALL * goal * needed
+                self._strandings[k] + 1 / 2
+                <= min(STRANDED_AT_THE_END * goal * decline, 1 / 4) * self._tries[k]
+                and self._stranded[k] <= STRANDED_NOW * goal * needed
                 and self.data.has_room(k)
             )
             self._most_paths[k] = AHEAD * len(prefix) + 16
@@ -107,7 +106,9 @@ class Episodes:
                     self._strandings[k] += 1
             done = done or step + 1 == problem.horizon
             if overlap and moving:
-                overlap.add((step, place.key, action), [path[0] for path in moving], done)
+                overlap.add(
+                    (step, place.key, action), [path[0] for path in moving], None if done else (step + 1, key)
+                )
             if done:
                 paths.finish(moving, state, action)
                 return
@@ -147,34 +148,6 @@ class Episodes:
             raise InputError(
                 f"The environment's step at state {quoted(state)}, action {quoted(action)}: {cause(error)}"
             ) from error
-
-
-class _Overlap:
-    """How much the policies' paths have in common by step and state, which `markov=True` could share."""
-
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        # For each step, state and action: each policy's visits, and then each policy's endings.
-        self._counts: dict[tuple[int, Hashable, Hashable], list[int]] = {}
-
-    @property
-    def has_room(self) -> bool:
-        return len(self._counts) * (self._problem.n_policies + 30) < MOST_COUNTS
-
-    def add(self, pair: tuple[int, Hashable, Hashable], policies: list[int], done: bool) -> None:
-        width = self._problem.n_policies
-        counts = self._counts.setdefault(pair, [0] * (2 * width))
-        for k in policies:
-            counts[k] += 1
-            counts[width + k] += done
-
-    def least_episodes(self, needed: Any) -> float:
-        """For needed[k] paths of each policy. An episode plays one pair in a step, or has ended before."""
-        counts = np.array(list(self._counts.values())).reshape(-1, 2, self._problem.n_policies)
-        steps = np.array([step for step, _, _ in self._counts], dtype=np.intp)
-        most = (counts * needed / np.maximum(counts[:, 1].sum(axis=0), 1)).max(axis=2, initial=0)
-        playing, ending = (np.bincount(steps, column, 1) for column in most.T)
-        return float((playing + np.cumsum(ending) - ending).max())
 
 
 def action_check(env: Any) -> Accept:

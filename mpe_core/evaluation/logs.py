@@ -1,14 +1,14 @@
 """Logged episodes, replayed row by row in the order in which they were logged."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from math import isnan
 from typing import Any, NamedTuple
 
 from mpe_core.errors import InputError, quoted
-from mpe_core.evaluation.paths import Paths
+from mpe_core.evaluation.paths import Path, Paths
 from mpe_core.evaluation.policies import cause
 from mpe_core.evaluation.problem import Problem, checked_reward
 from mpe_core.evaluation.states import key_of
@@ -164,7 +164,7 @@ class LogReplay:
     def __init__(self, problem: Problem, rows: list[Row], markov: bool) -> None:
         self.problem, self.rows = problem, rows
         self.data = Paths(problem, markov)
-        self._cut_off: Counter[tuple[int, Hashable, Hashable]] = Counter()
+        self._cut_off: list[tuple[Hashable, Hashable, Path]] = []
 
     def read(self) -> None:
         problem, paths = self.problem, self.data
@@ -190,15 +190,19 @@ class LogReplay:
                 paths.finish(moved, row.state, row.action)
             elif row.after is None:
                 # These paths never end. Giving them another row instead would keep only the endings.
-                self._cut_off.update((k, row.key, row.action) for k, _, _ in moved)
+                self._cut_off.extend((row.key, row.action, path) for path in moved)
             else:
                 place = paths.place((place, row.action, row.reward), row.step + 1, row.after.key, bool(moved))
                 paths.arrive(moved, place, row.after.state, row.step + 1)
                 running[row.episode] = place, total
 
-    def shortages(self) -> Iterator[list[Shortage]]:
-        """For each policy, where its paths were left, most first."""
-        left: list[Counter[tuple[Hashable, Hashable]]] = [Counter() for _ in self.problem.policies]
-        for k, key, action, count in (*self.data.waiting(), *((*at, n) for at, n in self._cut_off.items())):
-            left[k][key, action] += count
-        return ([Shortage(*pair, count) for pair, count in counts.most_common()] for counts in left)
+    def shortages(self) -> list[list[Shortage]]:
+        """For each policy, where its paths were left. First come the places that widen its interval."""
+        counted = [len(self.data.best_prefix(k)[0]) for k in range(self.problem.n_policies)]
+        left: list[dict[tuple[Hashable, Hashable], list[int]]] = [{} for _ in counted]
+        for key, action, (k, number, _) in chain(self.data.waiting(), self._cut_off):
+            counts = left[k].setdefault((key, action), [0, 0])
+            counts[0] += number < counted[k]
+            counts[1] += 1
+        worst_first = (sorted(own.items(), key=lambda entry: entry[1], reverse=True) for own in left)
+        return [[Shortage(*pair, paths) for pair, (_, paths) in own] for own in worst_first]

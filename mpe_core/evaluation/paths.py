@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.arrays import Floats
+from mpe_core.arrays import Floats, Ints
 from mpe_core.errors import quoted
 from mpe_core.evaluation.policies import Mixture
 from mpe_core.evaluation.problem import Problem
@@ -103,11 +103,11 @@ class Paths:
             self.returns[k][number] = total
             self.finished[k] += 1
 
-    def waiting(self) -> Iterator[tuple[int, Hashable, Hashable, int]]:
-        """(policy, state's key, action, number of paths) wherever paths wait."""
+    def waiting(self) -> Iterator[tuple[Hashable, Hashable, Path]]:
+        """The state's key and the action for each path that waits."""
         for place in self._places.values():
             for action, queues in place.queues.items():
-                yield from ((k, place.key, action, len(queue)) for k, queue in queues.items())
+                yield from ((place.key, action, path) for queue in queues.values() for path in queue)
 
     def best_prefix(self, policy: int) -> tuple[Floats, float]:
         """The first paths that promise the narrowest interval, scaled to [0, 1], and their variance."""
@@ -120,8 +120,20 @@ class Paths:
         guess = np.sqrt(2 * variance * ratio) + ratio + np.cumsum(unknown) / (2 * n)
         return scaled[: guess.argmin() + 1], variance
 
-    def estimate(self) -> tuple[Estimate, Floats, Floats]:
-        """Also how many ended paths each interval rests on, and how many separate episodes would match it."""
+    def estimate(self) -> Estimate:
+        problem, (ended, unknown) = self._problem, self._tally()
+        return enclosed(
+            BETTING, ended, problem.delta, np.arange(len(unknown)), problem.low, problem.high, unknown
+        )
+
+    def usage(self, found: Estimate) -> tuple[Floats, Floats]:
+        """How many returns each interval rests on, and about how many separate episodes would match it."""
+        ended, _ = self._tally()
+        sharper = BETTING.fit(ended, self._problem.delta).half_width / found.half_width
+        return ended.count, ended.count * np.minimum(sharper, 1) ** 2
+
+    def _tally(self) -> tuple[Tally, Ints]:
+        """The best prefixes: their returns, and how many of their paths have not ended."""
         problem = self._problem
         ended, unknown = Tally(problem, detailed=True), np.zeros(problem.n_policies, dtype=np.int64)
         for k in range(problem.n_policies):
@@ -129,7 +141,4 @@ class Paths:
             values, counts = np.unique(scaled[~np.isnan(scaled)], return_counts=True)
             ended.add(np.full(len(values), k), problem.returns[0] + problem.span * values, counts)
             unknown[k] = len(scaled) - counts.sum()
-        everyone = np.arange(problem.n_policies)
-        found = enclosed(BETTING, ended, problem.delta, everyone, problem.low, problem.high, unknown)
-        sharper = BETTING.fit(ended, problem.delta).half_width / found.half_width
-        return found, ended.count, ended.count * np.minimum(sharper, 1) ** 2
+        return ended, unknown

@@ -101,7 +101,7 @@ class Evaluation(Result):
     def _promise(self) -> Iterator[str]:
         if self.markov_cost is not None:
             helps = self.cost >= CLEAR_GAIN * self.markov_cost
-            gain = f"could cut the cost to about {self.markov_cost:,} episodes at best"
+            gain = f"could cut the cost to about {self.markov_cost:,} episodes, at best"
         elif self.markov_half_width is not None:
             now, then = self.half_width.mean(), self.markov_half_width.mean()
             helps = now**2 >= CLEAR_GAIN * then**2

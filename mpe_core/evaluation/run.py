@@ -78,7 +78,7 @@ class Run:
 
     def _fit(self) -> Estimate:
         sampler, problem = self._sampler, self.problem
-        latest = sampler.estimate() if isinstance(sampler, Rounds) else sampler.data.estimate()[0]
+        latest = sampler.estimate() if isinstance(sampler, Rounds) else sampler.data.estimate()
         self._estimate = self._estimate.meet(latest.clipped(problem))
         if problem.accuracy:
             problem.share_done = (
@@ -93,14 +93,14 @@ class Run:
         if isinstance(sampler, Rounds):
             episodes, separate = sampler.data.count, float(sampler.visits)
         else:
-            _, episodes, matching = sampler.data.estimate()
+            episodes, matching = sampler.data.usage(found)
             separate = matching.sum()
             if isinstance(sampler, logs.LogReplay):
                 extra["ran_out"] = dict(zip(names, sampler.shortages(), strict=True))
                 if not (self._markov or stopped):
                     extra["markov_half_width"] = _half_width_if_markov(sampler)
             elif sampler.overlap and episodes.all():
-                extra["markov_cost"] = round(sampler.overlap.least_episodes(matching))
+                extra["markov_cost"] = round(sampler.overlap.episodes_needed(matching))
         if stopped == "budget" and found.half_width.max() <= (problem.accuracy or 0):
             stopped = ""
         return Evaluation(
@@ -124,7 +124,7 @@ def _half_width_if_markov(done: logs.LogReplay) -> Floats | None:
     # Paths that are pieced together may leave the range or a policy's table, if the promise would be false.
     with suppress(InputError, KeyboardInterrupt):
         again.read()
-        return again.data.estimate()[0].half_width
+        return again.data.estimate().half_width
     return None
 
 

@@ -57,7 +57,7 @@ def race(task: Task[Any], method: str) -> RaceResult:
     else:
         replay = Replay(task)
         race_apart(replay.estimate, replay.advance, task.accuracy)
-        found = result_apart(replay.estimate, replay.started, task.accuracy)
+        found = result_apart(replay.estimate, replay.ended.count.astype(np.int64), task.accuracy)
     best = int(np.argmax(column == found.best))
     return RaceResult(
         best, found.estimates[column], found.rounds[column], found.lower[np.ix_(column, column)]

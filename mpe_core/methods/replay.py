@@ -60,13 +60,13 @@ class Replay:
         drawing, _ = task.drawing.distinct
         self._task, self._drawing, self._interval = task, drawing, task.interval
         self._paths = WaitingPaths(drawing, task.world, task.rng)
-        self._ended = Tally(drawing, detailed=task.interval.reads == "returns")
+        self.ended = Tally(drawing, detailed=task.interval.reads == "returns")
         self._log_term = log(2 * drawing.n_policies / task.delta)
         self._stakes_price = UNAIMED_PRICE
         self._episodes = self._refit_at = 0
         # The last fit's half-widths, in the parts that are due to sampling and to the paths that wait.
         self._sampling, self._unknown = np.zeros((2, drawing.n_policies))
-        self.started = np.zeros(drawing.n_policies, dtype=np.int64)
+        self._started = np.zeros(drawing.n_policies, dtype=np.int64)
         self.estimate = Estimate((drawing.low + drawing.high) / 2, drawing.low, drawing.high)
 
     def aim_stakes(self, goals: Floats) -> None:
@@ -94,16 +94,16 @@ class Replay:
                 FittedModel(self._drawing, paths.seen),
                 ceil(REFIT_AT * self._episodes),
             )
-        starts = np.maximum(self._paths_wanted(goals, active) - self.started, 0)
-        self.started += starts
+        starts = np.maximum(self._paths_wanted(goals, active) - self._started, 0)
+        self._started += starts
         steering = Steering(
-            self._model, paths.queue_lengths(starts) * active, self.started * active, paths.needs_draw
+            self._model, paths.queue_lengths(starts) * active, self._started * active, paths.needs_draw
         )
         cautious = min(BATCH_OF_NEED * steering.episodes_needed, self._episodes + FIRST_ROUNDS)
-        episodes = ceil(max(cautious, BATCH_OF_SPENT * self._episodes, 1))
+        episodes = ceil(max(cautious, min(BATCH_OF_SPENT * self._episodes, steering.episodes_enough), 1))
         self._episodes += episodes
         policies, _, returns, counts = paths.run(starts, episodes, steering.plan(episodes))
-        self._ended.add(policies, returns, counts)
+        self.ended.add(policies, returns, counts)
         self.estimate = self.estimate.meet(self._fit())
         return self.estimate
 
@@ -111,11 +111,11 @@ class Replay:
         drawing, task = self._drawing, self._task
         pairs, policies, returns, counts = self._paths.waiting
         least, greatest = (returns + bound[pairs, policies] for bound in drawing.pair_bounds)
-        latest = enclosed(self._interval, self._ended, task.delta, policies, least, greatest, counts).clipped(
+        latest = enclosed(self._interval, self.ended, task.delta, policies, least, greatest, counts).clipped(
             drawing
         )
         unknown = np.bincount(policies, (greatest - least) * counts, drawing.n_policies)
-        self._unknown = unknown / (2 * np.maximum(self.started, 1))
+        self._unknown = unknown / (2 * np.maximum(self._started, 1))
         self._sampling = np.maximum(latest.half_width - self._unknown, 0)
         return latest
 
@@ -125,9 +125,10 @@ class Replay:
         if task.interval.stopping == "planned":
             rounds = planned_rounds(drawing, task.interval, task.delta, PLANNED_SHARE * task.accuracy)
             return np.full(drawing.n_policies, rounds, dtype=np.int64)
-        # A width falls as 1/√n or as 1/n, and this lies between.
-        measured = self.started * np.minimum(self._sampling / (SAMPLING_SHARE * goals), 2) ** 1.5
-        nearly_ended = (self.started > 0) & (self._unknown < NEARLY_ENDED * goals)
+        # A width falls as 1/√n, but possibly as 1/n, so a large excess is not squared.
+        excess = np.minimum(self._sampling / (SAMPLING_SHARE * goals), 2)
+        measured = self._started * excess * np.minimum(excess, 1.1)
+        nearly_ended = (self._started > 0) & (self._unknown < NEARLY_ENDED * goals)
         wanted = np.where(nearly_ended, measured, self._forecast(goals, 4 * self._episodes)) * active
         limits.require("rounds", wanted.max(), limits.SAMPLES)
         return np.ceil(np.maximum(wanted, 1)).astype(np.int64)

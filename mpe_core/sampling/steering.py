@@ -56,6 +56,8 @@ class Steering:
         self._queue = (waiting * needs_draw).max(axis=1)
         self.episodes_needed = max(float(missing[layer.pairs].sum()) for layer in model.drawing.layers)
         """At least, since an episode plays one pair in each layer."""
+        self.episodes_enough = float((missing / (model.reach + _TINY)).sum())
+        """About at most, since so many would do if each episode served one pair."""
 
     def plan(self, episodes: int) -> Steer:
         """Backward induction, for an episode that has just moved a path and for one that has not.
@@ -65,28 +67,45 @@ class Steering:
         """
         drawing, probability = self._model.drawing, self._model.probability
         finds_path = np.minimum(self._queue / (episodes * self._model.reach + _TINY), 1)
-        with_path, without = np.empty((2, drawing.n_pairs))
-        value = np.zeros((drawing.end + 1, 2))
+        with_path, without, useful = np.empty((3, drawing.n_pairs))
+        value, useful_at = np.zeros((drawing.end + 1, 2)), np.zeros(drawing.end + 1)
         for layer in reversed(drawing.layers):
-            empty, carrying = layer.per_pair(probability[layer.outcomes, None] * value[layer.successor]).T
-            gain = self._price[layer.pairs] + CARRIED * (carrying - empty)
-            with_path[layer.pairs], without[layer.pairs] = empty + gain, empty
-            value[layer.states, 0] = layer.per_state(empty + finds_path[layer.pairs] * gain, np.maximum)
+            pairs, chance = layer.pairs, probability[layer.outcomes]
+            empty, carrying = layer.per_pair(chance[:, None] * value[layer.successor]).T
+            gain = self._price[pairs] + CARRIED * (carrying - empty)
+            with_path[pairs], without[pairs] = empty + gain, empty
+            value[layer.states, 0] = layer.per_state(empty + finds_path[pairs] * gain, np.maximum)
             value[layer.states, 1] = layer.per_state(empty + gain, np.maximum)
-        return lambda layer, standing, queue: _share_out(
-            layer, standing, queue, with_path[layer.pairs], without[layer.pairs]
-        )
+            # How many episodes the queues further on can use. Otherwise a whole batch might head for one.
+            useful[pairs] = np.minimum(
+                layer.per_pair(useful_at[layer.successor] / chance, np.maximum), episodes
+            )
+            useful_at[layer.states] = layer.per_state(np.maximum(useful[pairs], self._queue[pairs]))
+
+        def steer(layer: LayerArrays, standing: Ints, queue: Ints) -> Ints:
+            """A state's episodes serve its queues, and the rest head for queues further on."""
+            onward, state = without[layer.pairs], layer.pair_state - layer.states.start
+            best = greedy_pairs(layer, onward[:, None])[:, 0] - layer.pairs.start
+            played = _best_first(
+                layer,
+                standing,
+                queue * (with_path[layer.pairs] >= onward[best][state]),
+                with_path[layer.pairs],
+            )
+            room = np.maximum(np.ceil(useful[layer.pairs]).astype(np.int64) - played, 0)
+            played += _best_first(layer, standing - layer.per_state(played), room, onward)
+            played[best] += standing - layer.per_state(played)
+            return played
+
+        return steer
 
 
-def _share_out(layer: LayerArrays, standing: Ints, queue: Ints, with_path: Floats, without: Floats) -> Ints:
-    """A state's episodes serve its queues, the most valuable first. The rest head for queues further on."""
+def _best_first(layer: LayerArrays, episodes: Ints, room: Ints, worth: Floats) -> Ints:
+    """Each state's episodes, given to its pairs in the order of their worth and as far as they have room."""
     state = layer.pair_state - layer.states.start
-    spare = greedy_pairs(layer, without[:, None])[:, 0] - layer.pairs.start
-    order = np.lexsort((-with_path, state))
-    wanted = (queue * (with_path >= without[spare][state]))[order]
-    before = np.cumsum(wanted) - wanted
+    order = np.lexsort((-worth, state))
+    before = np.cumsum(room[order]) - room[order]
     before -= layer.per_state(before, np.minimum)[state]
-    played = np.empty_like(queue)
-    played[order] = np.minimum(np.maximum(standing[state] - before, 0), wanted)
-    played[spare] += standing - layer.per_state(played)
-    return played
+    given = np.empty_like(room)
+    given[order] = np.minimum(np.maximum(episodes[state] - before, 0), room[order])
+    return given

@@ -1,5 +1,7 @@
 import csv
 import io
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.paths import independent_returns
 from tests.reference.enumeration import return_law
 from tests.reference.laws import assert_law, assert_rate_at_least
-from tests.reference.scenarios import coins, constant_returns, crossroads, rare_prize
+from tests.reference.scenarios import coins, constant_returns, crossroads, last_coin, rare_prize, scenario_of
 
 METHODS = ["coupled", "monte-carlo"]
 
@@ -89,3 +91,26 @@ def test_independent_rounds_have_the_product_law():
 def test_methods_whose_episodes_cannot_be_paired_are_refused(method):
     with pytest.raises(InputError, match="paired"):
         rank(load("near-twins"), accuracy=0.1, method=method)
+
+
+def test_too_close_to_tell_is_not_the_same_as_not_settled():
+    """The winner is shown not to trail long before a rare, large loss of the last policy is seen."""
+    actions = {"a": last_coin(0.5, 0.01), "b": last_coin(0.5, 0.01), "risky": last_coin(0.999, 0, -1000)}
+    ranking = rank(scenario_of([{"s": actions}], {name: {"s": name} for name in actions}), accuracy=0.02)
+    best, other = ranking.runs[0].best, 1 - ranking.runs[0].best
+    assert (ranking.too_close[best, other], ranking.unsettled[best, other]) == (True, False)
+    assert (ranking.too_close[best, 2], ranking.unsettled[best, 2]) == (False, True)
+    assert "too close to tell" in repr(ranking)
+    assert repr(ranking).splitlines()[-1].split()[::3] == ["risky", "not"]
+
+
+def test_a_ranking_is_at_home_in_a_notebook(tmp_path):
+    (tmp_path / "twins.json").write_text(load("near-twins").to_json(), "utf-8")
+    options = {"policies": ["π4", "π1"], "accuracy": 0.01, "runs": 3}
+    ranking = pickle.loads(pickle.dumps(rank("near-twins", **options)))
+    with ThreadPoolExecutor(2) as executor:
+        assert rank(tmp_path / "twins.json", executor=executor, **options).to_dict() == ranking.to_dict()
+    assert (ranking.best, ranking.order) == ("π4", ["π4", "π1"])
+    assert ranking.to_frame()["policy"].tolist() == ranking.order
+    assert len(repr(ranking).splitlines()) == 4
+    assert "<table>" in ranking._repr_html_()

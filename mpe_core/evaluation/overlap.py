@@ -1,0 +1,56 @@
+"""What `markov=True` could have saved on an environment, judged from a run without that promise."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+import numpy as np
+
+from mpe_core.arrays import Floats
+
+MOST_COUNTS = 2**21
+
+StateAtStep = tuple[int, Hashable]
+
+
+class Overlap:
+    """The paths' moves by step, state and action, whatever their histories."""
+
+    def __init__(self, policies: int) -> None:
+        self._policies = policies
+        # Each policy's visits, and where the real episodes went on to, with None for their end.
+        self._moves: dict[tuple[int, Hashable, Hashable], tuple[list[int], Counter[StateAtStep | None]]] = {}
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._moves) * (self._policies + 80) < MOST_COUNTS
+
+    def add(
+        self, pair: tuple[int, Hashable, Hashable], policies: list[int], after: StateAtStep | None
+    ) -> None:
+        if pair not in self._moves:
+            self._moves[pair] = [0] * self._policies, Counter()
+        visits, onward = self._moves[pair]
+        onward[after] += 1
+        for k in policies:
+            visits[k] += 1
+
+    def episodes_needed(self, paths: Floats) -> float:
+        """For paths[k] paths of each policy, with perfect steering.
+
+        A pair must be played as often as its most frequent policy plays it. Where that leaves a state short
+        of episodes, the pairs that lead there make up for it.
+        """
+        starts = sum((np.array(visits) for (step, _, _), (visits, _) in self._moves.items() if step == 0), 0)
+        most = {
+            pair: (visits * paths / np.maximum(starts, 1)).max() for pair, (visits, _) in self._moves.items()
+        }
+        arrivals: Counter[StateAtStep | None] = Counter()
+        short: dict[StateAtStep | None, float] = defaultdict(float)
+        for pair, (_, onward) in self._moves.items():
+            arrivals.update(onward)
+            for after, n in onward.items():
+                short[after] -= most[pair] * n / onward.total()
+        for pair, (_, onward) in sorted(self._moves.items(), key=lambda move: -move[0][0]):
+            extra = sum(max(short[after], 0) * n / arrivals[after] for after, n in onward.items())
+            short[pair[:2]] += most[pair] + extra * onward.total() / max(onward.total() - onward[None], 1)
+        return sum(count for place, count in short.items() if place and place[0] == 0)
