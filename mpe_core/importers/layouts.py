@@ -344,7 +344,7 @@ class Reading:
                 raise InputError(f"Policy {quoted(name)} at {place}: {quoted(cell)} {cause}.")
             row[action] = number
         if not rows:
-            return PolicyTable({})
+            return checked_policy(name, [], self.space)
         actions = list(self.space.actions or {action: 0 for _, row in rows.values() for action in row})
         limits.require("cells in the policy table", len(rows) * len(actions), 10 * MOST_CELLS)
         cells = [[row.get(action, "") for action in actions] for _, row in rows.values()]

@@ -22,10 +22,11 @@ class PolicyTable:
     """The key is a state with a step (from 1), or with None for every step."""
 
     choices: dict[tuple[str, int | None], Choice]
+    forced: Mapping[str, str]  # the action of each state that has only one
 
     def at(self, state: str, step: int) -> Choice | None:
         """An action, or actions' probabilities. None where the policy says nothing."""
-        return self.choices.get((state, step)) or self.choices.get((state, None))
+        return self.choices.get((state, step)) or self.choices.get((state, None)) or self.forced.get(state)
 
     @cached_property
     def by_step(self) -> bool:
@@ -61,7 +62,7 @@ def checked_policy(name: str, entries: Iterable[tuple[Place, Any]], space: Space
                 choices[key] = _choice(choice, key[0], space)
         except InputError as error:
             raise InputError(f"Policy {quoted(name)} at {place}: {error}") from None
-    return PolicyTable(choices)
+    return PolicyTable(choices, space.forced)
 
 
 def state_and_step(place: Place, space: Space) -> tuple[str, int | None]:

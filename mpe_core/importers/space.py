@@ -66,6 +66,12 @@ class Space:
         return [state for state in self.states or () if self.actions_of(state) != []]
 
     @cached_property
+    def forced(self) -> dict[str, str]:
+        """The action of each known state that has only one, about which a policy need say nothing."""
+        offered = ((state, self.actions_of(state) or ()) for state in self.live)
+        return {state: actions[0] for state, actions in offered if len(actions) == 1}
+
+    @cached_property
     def _states(self) -> set[str]:
         return set(self.states or ())
 

@@ -17,7 +17,7 @@ from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.policy import PolicyTable
 from mpe_core.importers.returns import first_reward, return_range
 from mpe_core.importers.size import HorizonTooLong, fitting, reachable, sizes
-from mpe_core.importers.sources import file_name, is_file
+from mpe_core.importers.sources import BUILT_IN, file_name, is_file
 from mpe_core.importers.start import Start, start_distribution, start_in_words
 from mpe_core.scenario import checks
 from mpe_core.scenario.document import Layer, Outcome, Policy, Scenario, ending
@@ -26,7 +26,7 @@ from mpe_core.scenario.edits.chances import plain
 OPENING = "start"
 DEFAULT_SHARE = 0.1
 BASELINES = ("optimal", "uniform")
-SUGGESTED_BUDGET = 1_000_000
+SUGGESTED_SAMPLES = 1_000_000
 
 
 class Unrolling:
@@ -89,8 +89,13 @@ class Unrolling:
         low, high = return_range(self.mdp, self.start, self.horizon, self.discount)
         bounds = f"{_rounded(low, ROUND_FLOOR)},{_rounded(high, ROUND_CEILING)}"
         discount = ["--discount", str(self.discount)] * (self.discount != 1)
-        sizes = ["--horizon", str(self.horizon), f"--returns={bounds}", "--budget", str(SUGGESTED_BUDGET)]
-        return shlex.join(["mpe-lab", "evaluate", *files, *discount, *sizes])
+        # An environment's budget is in episodes, and one with a table shows its whole state.
+        is_environment = any(word.startswith(BUILT_IN) for word in files[:1])
+        budget = max(SUGGESTED_SAMPLES // self.horizon, 100) if is_environment else SUGGESTED_SAMPLES
+        amounts = ["--horizon", str(self.horizon), f"--returns={bounds}", "--budget", str(budget)]
+        return shlex.join(
+            ["mpe-lab", "evaluate", *files, *discount, *amounts, *["--markov"] * is_environment]
+        )
 
     def _nothing_earned(self) -> Iterator[str]:
         firsts = []

@@ -1,8 +1,12 @@
+import json
+import shlex
+
 import pytest
 from click.testing import CliRunner
 
 import mpe_core
 from mpe_core.scenario.reader import parse
+from mpe_ui.command import main
 from mpe_ui.command.importing import export_command, import_command
 
 
@@ -56,3 +60,13 @@ def test_policies_columns_rewards_and_output(tmp_path):
         run(export_command, out, "--output", tmp_path / "no" / "such.csv")
     run(export_command, out, "--output", tmp_path / "again.csv")
     assert (tmp_path / "again.csv").read_bytes() == run(export_command, out).stdout_bytes
+
+
+def test_the_command_offered_for_a_model_too_large_to_unroll_runs(tmp_path):
+    model, policy = tmp_path / "my pond.csv", tmp_path / "q.csv"
+    model.write_text("s,a,dest,p,r\nx,rest,x,1,1\nx,dive,out,1,-2\ny,rest,x,1,5\n")
+    policy.write_text("state,rest,dive\nx,3.5,-2\n")
+    words = [model, "--horizon", 600, "--policies", policy, "--column", "next=dest", "--discount", 0.5]
+    refusal = CliRunner().invoke(main, ["import", *map(str, words), "--start", "y"])
+    _, *offered = shlex.split(refusal.stderr.splitlines()[-1])
+    assert json.loads(run(main, *offered, "--json").stdout)["estimates"] == {"q": pytest.approx(6)}
