@@ -24,7 +24,7 @@ MEMORY = 0.9  # How much of the counts of recent episodes is kept from one plan 
 AHEAD = 1.5  # times the paths that count is how many a policy starts. More would draw episodes from those.
 # A path that is left at a place seen only once is stranded: it may never end. A policy joins others' episodes
 # only while few paths are stranded by now, and few are likely to be at the end. Both are shares of ε/R.
-STRANDED_NOW, STRANDED_AT_THE_END = 0.3, 0.25
+STRANDED_NOW, STRANDED_AT_THE_END = 0.1, 0.25
 
 
 class Episodes:

@@ -42,7 +42,7 @@ class Evaluation(Result):
     stopped: str = ""
     """Why the run ended early: "budget", "interrupt", "error" or "range". Otherwise it is empty."""
     markov_cost: int | None = None
-    """For an environment without `markov=True`: about the fewest episodes with that promise."""
+    """For an environment without `markov=True`: roughly the episodes with that promise."""
     markov_half_width: Floats | None = None
     """For a log without `markov=True`: the half-widths that the promise would have given."""
     ran_out: Mapping[str, list[Shortage]] = field(default_factory=dict)
@@ -101,7 +101,7 @@ class Evaluation(Result):
     def _promise(self) -> Iterator[str]:
         if self.markov_cost is not None:
             helps = self.cost >= CLEAR_GAIN * self.markov_cost
-            gain = f"could cut the cost to about {self.markov_cost:,} episodes, at best"
+            gain = f"could cut the cost to roughly {self.markov_cost:,} episodes"
         elif self.markov_half_width is not None:
             now, then = self.half_width.mean(), self.markov_half_width.mean()
             helps = now**2 >= CLEAR_GAIN * then**2

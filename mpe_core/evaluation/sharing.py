@@ -76,18 +76,17 @@ class Pooled(Separate):
 
     def read(self, policy: int, round_: int, state: Any, key: Hashable, action: Hashable) -> Draw:
         tape = self._tapes.get((key, action))
-        kept = (
-            self._room_for_tapes if tape is None else self._room_for_draws or tape[1][policy] < len(tape[0])
-        )
-        if tape is None or not kept:
-            tapes = self._tapes if kept else self._brief
-            tape = tapes.setdefault((key, action), ([], [0] * self._policies))
+        if tape is None or tape[1][policy] == len(tape[0]):
+            kept = self._room_for_draws if tape else self._room_for_tapes
+            tape = tape if kept else self._brief.get((key, action))
+            if tape is None:
+                tape = (self._tapes if kept else self._brief)[key, action] = [], [0] * self._policies
+            if tape[1][policy] == len(tape[0]):
+                tape[0].append(super().read(policy, round_, state, key, action))
+                self._added += kept
         entries, places = tape
         place = places[policy]
         places[policy] = place + 1
-        if place == len(entries):
-            entries.append(super().read(policy, round_, state, key, action))
-            self._added += kept
         return entries[place]
 
 

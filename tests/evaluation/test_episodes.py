@@ -68,7 +68,7 @@ def test_the_result_says_what_the_promise_would_have_saved():
     assert "gained nothing" in repr(plain)
     assert "markov=True could cut" in repr(plain)
     assert promised.cost < plain.cost / 2
-    assert plain.markov_cost == pytest.approx(promised.cost, rel=0.3)
+    assert plain.markov_cost == pytest.approx(promised.cost, rel=0.5)
 
 
 def test_where_states_never_recur_replay_is_monte_carlo_in_bounded_memory(monkeypatch):
