@@ -65,6 +65,12 @@ def link_to_exercise(query: Mapping[str, str], label: str, icon: str | None = No
     )
 
 
+def fill(key: str, value: object) -> None:
+    """Give a field its kept value. Setting an equal one would wipe what is being typed there."""
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+
+
 def chooser(label: str, titles: Mapping[str, str], parameter: str, name: str) -> None:
     """A menu of tasks, with buttons to the neighbours. The choice is a parameter of the address."""
 

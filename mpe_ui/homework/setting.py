@@ -48,7 +48,7 @@ def show_setting() -> None:
     with form:
         st.text_input("Title", max_chars=LONGEST_NAME, **_bound("title"))
         numbered = {name: f"{number}. {one.title}" for number, (name, one) in enumerate(SHEET.items(), 1)}
-        st.session_state["draft-sheet"] = [item.name for item in assignment.questions if not item.scenario]
+        parts.fill("draft-sheet", [item.name for item in assignment.questions if not item.scenario])
         st.multiselect(
             "Exercises from the sheet",
             numbered,
@@ -83,7 +83,7 @@ def _list(items: Iterable[Item]) -> None:
 
 def _bound(field: str) -> dict[str, Any]:
     key = f"draft-{field}"
-    st.session_state[key] = getattr(draft(), field)
+    parts.fill(key, getattr(draft(), field))
 
     def keep() -> None:
         value = st.session_state[key]
@@ -113,7 +113,7 @@ def _load() -> None:
 
 def _show_item(place: int, item: Item) -> None:
     key, task = f"draft-points-{item.name}", task_of(item)
-    st.session_state[key] = float(item.points)
+    parts.fill(key, float(item.points))
 
     def reprice() -> None:
         priced = msgspec.structs.replace(item, points=st.session_state[key])

@@ -49,7 +49,7 @@ def _ask_variant(variant: int) -> None:
         stored.put("sheet/variant", st.session_state["exercise-variant"])
         st.query_params["variant"] = str(st.session_state["exercise-variant"])
 
-    st.session_state["exercise-variant"] = variant
+    parts.fill("exercise-variant", variant)
     st.number_input(
         "Variant",
         0,

@@ -43,7 +43,8 @@ def show_solved(task: Task) -> None:
 def ask_typed(task: Task, progress: Progress, *, hints: bool = True) -> None:
     """A field for a number or for words. What is typed is kept on Enter, and on leaving the field."""
     key = f"answer-{progress.key(task)}"
-    typed = st.session_state[key] = progress.answer(task).typed
+    typed = progress.answer(task).typed
+    parts.fill(key, typed)
 
     def keep() -> None:
         progress.keep(task, progress.answer(task).retyped(st.session_state[key]))

@@ -40,6 +40,7 @@ def set_five_questions(page, settle, folder):
         page.get_by_role("spinbutton", name=f"Points for question {number}").fill(points)
     # The last points are still in their field.
     press(page, "Hand out")
+    expect(page.get_by_text("5 questions,")).to_have_text("5 questions, 15.5 points")
     link = page.get_by_test_id("stCode").inner_text().strip()
     return link, saved(page, "Save the assignment", folder / "week-9.json")
 
