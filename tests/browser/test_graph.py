@@ -93,7 +93,7 @@ class Screen:
         data, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data(title, (0, 0))
         show = {"data": data, "form": "full", "projector": self.projector, "independent": paired}
         self.page.evaluate(MOUNT, ["player", as_text(show), min(self.width - 32, 0.95 * self.width)])
-        self.page.get_by_role("slider", name="Step").fill("3" if scenario.horizon < 2 else "5")
+        self.page.get_by_role("slider", name="Step").fill("3" if len(scenario.layers) < 3 else "5")
         self._judge(f"{title} played" + " in pairs" * paired, EVERY_STEP, demands)
 
     def _judge(self, title, judge, demands):
