@@ -9,11 +9,15 @@ from bisect import bisect_right, insort
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mpe_core.arrays import Floats
 from mpe_core.scenario.document import Actions, Layer, Scenario
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
 
 POSITIONS = "positions"
 FARTHEST = 1e6
@@ -30,9 +34,6 @@ MOST_REMEMBERED = 4_000
 # All that a layout depends on: where the arrows of each action lead, by state and by layer.
 _Fan = tuple[tuple[str | None, ...], ...]
 _Skeleton = tuple[tuple[tuple[str, _Fan], ...], ...]
-# Of each state: its neighbours on one side, each with a port. A port, within ±½, is how far down its
-# state's list of actions the arrow starts.
-_Neighbours = dict[str, list[tuple[str, float]]]
 
 
 def heights(scenario: Scenario) -> dict[str, float]:
@@ -73,11 +74,10 @@ def _fan(actions: Actions) -> _Fan:
 def _arrange(skeleton: _Skeleton) -> list[list[tuple[str, float, float]]]:
     """Each layer's states from the top, with their tidy heights and the room that they take."""
     layers = [dict(layer) for layer in skeleton]
-    arrows_in, arrows_out = _neighbours(layers)
-    order = _order(arrows_in, arrows_out, [list(layer) for layer in layers])
+    graph = _graph(layers)
+    order = _order(graph, [list(layer) for layer in layers])
     rooms = [_rooms([layer[state] for state in states]) for layer, states in zip(layers, order, strict=True)]
-    near = {s: list(dict(arrows_in[s] + arrows_out[s])) for s in arrows_in}
-    y = _straighten(near, order, rooms)
+    y = _straighten(graph, order, rooms)
     return [
         [(state, y[state], own) for state, own in zip(states, room.tolist(), strict=True)]
         for states, room in zip(order, rooms, strict=True)
@@ -88,25 +88,28 @@ def _arrange(skeleton: _Skeleton) -> list[list[tuple[str, float, float]]]:
 _arrange_again = lru_cache(maxsize=128)(_arrange)
 
 
-def _neighbours(layers: Sequence[Mapping[str, _Fan]]) -> tuple[_Neighbours, _Neighbours]:
-    """Where the arrows into each state come from, and where those out of it lead."""
+def _graph(layers: Sequence[Mapping[str, _Fan]]) -> "MultiDiGraph":
+    """An arrow's `port`, within ±½, is how far down its state's list of actions it starts."""
+    import networkx as nx
+
+    graph = nx.MultiDiGraph()
+    graph.add_nodes_from(state for layer in layers for state in layer)
     arrows = [
-        (state, target, (index + 0.5) / len(fan) - 0.5)
+        (state, target, {"port": (index + 0.5) / len(fan) - 0.5})
         for layer, following in pairwise(layers)
         for state, fan in layer.items()
         for index, targets in enumerate(fan)
         for target in targets
-        if target is not None and target in following
+        if target in following
     ]
-    arrows_in: _Neighbours = {state: [] for layer in layers for state in layer}
-    arrows_out: _Neighbours = {state: [] for state in arrows_in}
-    for state, target, port in arrows if len(arrows) <= MOST_SORTED else ():
-        arrows_in[target].append((state, port))
-        arrows_out[state].append((target, 0.0))
-    return arrows_in, arrows_out
+    if len(arrows) <= MOST_SORTED:
+        graph.add_edges_from(arrows)
+    return graph
 
 
-def _order(arrows_in: _Neighbours, arrows_out: _Neighbours, order: list[list[str]]) -> list[list[str]]:
+def _order(graph: "MultiDiGraph", order: list[list[str]]) -> list[list[str]]:
+    arrows_in = {state: [(u, port) for u, _, port in graph.in_edges(state, data="port")] for state in graph}
+    arrows_out = {state: [(v, 0.0) for v in graph.successors(state)] for state in graph}
     rank = {state: index for states in order for index, state in enumerate(states)}
 
     def crossings() -> int:
@@ -151,13 +154,14 @@ def _rooms(states: list[_Fan]) -> Floats:
     return snug + np.clip((0.7 * TALLEST - snug.sum()) / max(len(states), 1), 0, AIRY - SNUG)
 
 
-def _straighten(near: dict[str, list[str]], order: list[list[str]], rooms: list[Floats]) -> dict[str, float]:
+def _straighten(graph: "MultiDiGraph", order: list[list[str]], rooms: list[Floats]) -> dict[str, float]:
     """Heights near those of each state's neighbours, in the given order and with the given room."""
     stacks = [np.cumsum(room) - room / 2 - room.sum() / 2 for room in rooms]
     y = {
         s: h for states, stack in zip(order, stacks, strict=True) for s, h in zip(states, stack, strict=True)
     }
-    for _ in range(4 * SWEEPS if any(near.values()) else 0):
+    near = {state: [*graph.predecessors(state), *graph.successors(state)] for state in graph}
+    for _ in range(4 * SWEEPS if graph.number_of_edges() else 0):
         for states, stack, room in zip(order, stacks, rooms, strict=True):
             if not states:
                 continue

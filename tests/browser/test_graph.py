@@ -61,6 +61,9 @@ EVERY_STEP = """(demands) => {
         for (const graph of root.querySelectorAll(".lane:not([hidden]) .graph"))
             for (const fault of faults(graph, demands)) found.add(fault);
     }
+    for (const text of root.querySelectorAll(".side text"))
+        if (parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a < demands.smallest - 0.05)
+            found.add(`small: ${text.textContent}`);
     return [...found];
 }"""
 
@@ -206,7 +209,9 @@ def test_no_exercise_omits_anything(screen):
         else:
             scenarios = [exercise.variant(seed).scenario for seed in range(2)]
         for index, scenario in enumerate(scenarios):
-            screen.still(f"exercise {number}.{index}", scene_of(scenario), complete=is_small(scenario))
+            small = is_small(scenario)
+            whole = small and screen.width > 390 and not screen.projector
+            screen.still(f"exercise {number}.{index}", scene_of(scenario), complete=small, whole=whole)
     assert screen.found == {}
 
 

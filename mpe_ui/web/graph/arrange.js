@@ -20,7 +20,7 @@ export const LAYER_GAP = 260;
 export const FIXED_UNIT = 1.2;
 export const STATE_RADIUS = RADIUS * FIXED_UNIT;
 export const ACTION_OFFSET = 66;
-// In pixels: in a window narrower than this the layers may run down, and no frame asks to be higher than that.
+// In pixels: in a window narrower than this the layers may always run down, and no frame asks to be higher than that.
 const [PHONE, HIGHEST] = [600, 1000];
 // A drawing up to this many times as high as its frame is panned, which keeps its labels. A higher one is squeezed.
 const MOST_PANNED = 1.5;
@@ -37,7 +37,7 @@ function layersOf({ states, window }) {
 /** A state keeps its height, unless it would touch another. @param {Scene} scene @param {string} family
  * @returns {Arrangement} */
 export function onColumns(scene, family) {
-  const form = { family, headed: true };
+  const form = { family, short: true };
   const layers = layersOf(scene).map((layer, index) => {
     const sizes = measureLayer(layer, form);
     const places = stacked(sizes.blocks.map((block, row) => ({ ...block, at: layer[row].y / FIXED_UNIT })));
@@ -51,14 +51,14 @@ export function onColumns(scene, family) {
  * The drawing that fills a frame best, at a scale between `least` and `largest`. Where that is too large
  * for the frame, the camera pans. `needs` is the frame that would show all of it with every label.
  * @param {Scene} scene @param {string} family @param {Extent} frame In pixels.
- * @param {{least: number, largest: number, pieces?: (down: boolean) => Pieces}} options
+ * @param {{least: number, largest: number, mayGrow: boolean, pieces?: (form: {down?: boolean, short?: boolean}) => Pieces}} options
  * @returns {Arrangement & {scale: number, needs: Extent}}
  */
-export function inFrame(scene, family, frame, { least, largest, pieces }) {
+export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces }) {
   const layers = layersOf(scene);
-  /** @param {{headed?: boolean, down?: boolean}} choice */
+  /** @param {{short?: boolean, down?: boolean}} choice */
   const measured = (choice, room = Infinity) => {
-    const form = { family, pieces: pieces?.(Boolean(choice.down)), ...choice };
+    const form = { family, pieces: pieces?.(choice), ...choice };
     const sizes = layers.map((layer) => measureLayer(layer, form, room));
     const length = total(sizes.map(({ lead, length }) => lead + length));
     return {
@@ -73,11 +73,12 @@ export function inFrame(scene, family, frame, { least, largest, pieces }) {
   const width = frame.width / least;
   let drawing = measured({});
   if (drawing.length + 0.8 * drawing.air > width) {
-    const headed = pieces ? drawing : measured({ headed: true });
-    const down =
-      innerWidth < PHONE && headed.length + 0.2 * headed.air > width ? measured({ down: true }) : null;
+    const short = measured({ short: true });
+    const tight = short.length + (innerWidth < PHONE ? 0.2 * short.air : 0) > width;
+    const down = tight && (innerWidth < PHONE || mayGrow) ? measured({ down: true }) : null;
     if (down && down.breadth <= width && down.length * least <= HIGHEST) drawing = down;
-    else if (headed.length <= 1.2 * width && headed.length < 0.93 * drawing.length) drawing = headed;
+    else if (short.length < Math.min(1.2 * width, 0.93 * drawing.length)) drawing = short;
+    else if (short.length <= width && drawing.length > width) drawing = short;
   }
   const { down } = drawing.form;
   const needs = down

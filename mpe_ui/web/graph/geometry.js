@@ -4,7 +4,7 @@
 /** @import { ActionSizes, StateSizes } from "./measure.js" */
 /** @import { ActionShape, ArrowShape, Box, Lettering, Scene, Shapes, StateShape } from "./types.js" */
 import { labelAt } from "./labels.js";
-import { ARROWHEAD, SIDE, acrossOf, alongOf } from "./measure.js";
+import { ARROWHEAD, SIDE, acrossOf, alongOf, headed } from "./measure.js";
 import { boxAround, unionOf } from "./plane.js";
 import { clamp } from "../shared/svg.js";
 
@@ -45,6 +45,7 @@ class Shaper {
       arrows: actions.flatMap((action) => action.arrows),
       bounds: unionOf(this.#boxes),
       down: Boolean(this.#form.down),
+      short: this.#form.short,
     };
   }
 
@@ -148,7 +149,7 @@ class Shaper {
       ]),
       name: this.#label(
         name,
-        u + (form.headed ? overhang : -overhang),
+        u + (headed(form) ? overhang : -overhang),
         v - (lift + acrossOf(form, name) / 2) * size,
         size,
       ),

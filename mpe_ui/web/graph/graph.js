@@ -19,7 +19,7 @@ import { html, iconButton, svg } from "../shared/svg.js";
  * @property {number} [spareLayers] Empty columns after the last.
  * @property {boolean} [suitFrame] Arrange the drawing to suit its frame, and not on fixed columns. The host
  *   gets the height that shows all of it as the CSS variable `--needed`.
- * @property {(down: boolean) => Pieces} [pieces] Leave room for the player's pieces.
+ * @property {(form: {down?: boolean, short?: boolean}) => Pieces} [pieces] Leave room for the player's pieces.
  * @property {string} [label] For screen readers.
  */
 
@@ -193,7 +193,14 @@ export class Graph {
     const frame = camera.room();
     // A frame that is not on the page has no size yet.
     if (!suitFrame || frame.width <= 0 || frame.height <= 0) return onColumns(scene, family);
-    const arrangement = inFrame(scene, family, frame, { least, largest: this.#screen.largest, pieces });
+    // A slide cannot grow, and a player must stay in view with its controls.
+    const mayGrow = !pieces && this.#screen !== PROJECTOR;
+    const arrangement = inFrame(scene, family, frame, {
+      least,
+      largest: this.#screen.largest,
+      mayGrow,
+      pieces,
+    });
     camera.smallestFit = camera.largestFit = arrangement.scale;
     const { width, height } = arrangement.needs;
     this.needs = { width: width + camera.width - frame.width, height: height + camera.height - frame.height };

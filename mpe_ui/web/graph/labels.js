@@ -2,7 +2,7 @@
 
 /** @import { Label, Lettering, Point } from "./types.js" */
 import { boxAround } from "./plane.js";
-import { numeral, shortened } from "../shared/svg.js";
+import { inFull, numeral, shortened } from "../shared/svg.js";
 
 /** The size of the smallest type in a drawing at full size. */
 export const TYPE_SIZE = 12;
@@ -14,7 +14,7 @@ const KINDS = {
   action: { face: "italic 400", size: TYPE_SIZE, padding: 2 },
   chance: { face: "600", size: TYPE_SIZE, padding: 2.5 },
   reward: { face: "700", size: TYPE_SIZE, padding: 4.5 },
-  note: { face: "600", size: TYPE_SIZE, padding: 1 },
+  note: { face: "600", size: TYPE_SIZE, padding: 2.5 },
 };
 
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
@@ -52,7 +52,10 @@ export function labelAt({ text, size, width, height }, { x, y }, scale) {
 
 /** @param {number} reward */
 export function rewardText(reward) {
-  return (reward > 0 ? "+" : "") + numeral(reward, Number.isInteger(reward) ? 7 : 4);
+  return (
+    (reward > 0 ? "+" : "") +
+    (Number.isInteger(reward) && Math.abs(reward) < 1e9 ? inFull(reward) : numeral(reward, 4))
+  );
 }
 
 /** A long decimal is rounded; the tooltip has it in full. @param {string} chance */

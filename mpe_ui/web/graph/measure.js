@@ -34,6 +34,11 @@ export function acrossOf({ down }, extent) {
   return (down ? extent?.width : extent?.height) ?? 0;
 }
 
+/** Whether actions' names head their rows, and do not lie over their stems. @param {Form} form */
+export function headed({ short, pieces }) {
+  return short && !pieces;
+}
+
 /** @param {SceneAction} action @param {Form} form */
 function measureAction(action, form) {
   const { family, pieces } = form;
@@ -49,7 +54,7 @@ function measureAction(action, form) {
   const name = lettering("action", action.name, family);
   const spread = total(rows.map(({ across }) => across)) + acrossOf(form, more);
   // How far the name stands from the stem.
-  const lift = Math.max(SIDE, acrossOf(form, pieces?.set), form.headed ? spread : 0) / 2;
+  const lift = Math.max(SIDE, acrossOf(form, pieces?.set), headed(form) ? spread : 0) / 2;
   const before = Math.max(spread / 2, lift + acrossOf(form, name)) + ACTION_GAP / 2;
   return {
     action,
@@ -145,7 +150,7 @@ function columnsOf(states, form, nameSize, radius) {
   // In a squeezed layer the player writes the names of the actions in play, at full size.
   const names = set ? along(actions.map(({ name }) => name)) : longest(actions, ({ name }) => name);
   const bend = half + (states.some((state) => state.actions.length > 1) ? 12 : 2);
-  const stem = form.headed ? 0 : Math.max(names - SIDE, 0);
+  const stem = headed(form) ? 0 : Math.max(names - SIDE, 0);
   const square = Math.max(bend + stem + SIDE / 2, half + 1 + along([set]) - die / 2);
   const fanning = 2 * Math.sqrt(most(actions.map(({ spread, size }) => (spread - ROW - ROW_GAP) * size)));
   const fan = square + Math.max(SIDE / 2 + 3, die / 2) + fanning;
@@ -156,7 +161,7 @@ function columnsOf(states, form, nameSize, radius) {
       longest(actions, ({ more }) => more),
     );
   const rewards = chances + longest(rows, ({ reward }) => reward) + 3;
-  const labels = Math.max(rewards, form.headed ? square - SIDE / 2 + names : 0);
+  const labels = Math.max(rewards, headed(form) ? square - SIDE / 2 + names : 0);
   const prizes = states
     .filter(({ ends }) => ends)
     .map(({ reward }) => alongOf(form, reward) * nameSize + die + 4);

@@ -52,8 +52,9 @@
  * @typedef {Point & {text: string, size: number, box: Box}} Label Centred on its point.
  * @typedef {{group: Extent, set: Extent, die: number}} Pieces The room that the player's pieces need: tokens
  *   on a state, an active set with its die on a stem, and a die alone.
- * @typedef {{family: string, down?: boolean, headed?: boolean, pieces?: Pieces}} Form The font, whether the
- *   layers run down the page, and whether actions' names head their rows, which makes a layer shorter.
+ * @typedef {{family: string, down?: boolean, short?: boolean, pieces?: Pieces}} Form The font, whether the
+ *   layers run down the page, and whether they are made short at the cost of breadth. Then tokens stand in two
+ *   rows or, where there are no pieces, actions' names head their rows.
  * @typedef {{state: string, action?: string, index?: number}} Address Of a state, an action or an outcome.
  * @typedef {Point & Partial<Address> & {kind: "state" | "action" | "outcome" | "layer", layer: number,
  *   part?: "name" | "p" | "reward"}} Hit
@@ -66,7 +67,7 @@
  * @typedef {{outcome: SceneOutcome, from: ActionShape, target?: StateShape, curve: Curve,
  *   kind: "inner" | "end" | "onward" | "dangling", p?: Label, reward?: Label}} ArrowShape
  * @typedef {{states: Map<string, StateShape>, actions: ActionShape[], arrows: ArrowShape[],
- *   bounds: Box, down: boolean}} Shapes
+ *   bounds: Box, down: boolean, short?: boolean}} Shapes
  */
 
 export {};

@@ -5,7 +5,8 @@ import { total } from "../graph/plane.js";
 import { counted, html, inFull, numeral, svg } from "../shared/svg.js";
 import { costOf, headcount } from "./rounds.js";
 
-export const CHART_WIDTH = 300;
+/** The panels are at least 17 rem wide, so type of 12 units has 16 pixels on a projector. */
+export const CHART_WIDTH = 255;
 
 /** @param {Element} parent @param {string} kind @param {number} height */
 function panel(parent, kind, height) {
@@ -28,7 +29,7 @@ export class RoundCounter {
 
   /** @param {Element} parent */
   constructor(parent) {
-    this.#panel = panel(parent, "round-cost", 58);
+    this.#panel = panel(parent, "round-cost", 54);
   }
 
   /** @param {PlayerData} data @param {Move[][]} drawn The layers drawn so far. @param {Move[][]} [separate] */
@@ -43,17 +44,17 @@ export class RoundCounter {
     headline(heading, `${draws ? "Samples" : "Episodes"} this round`, sum(costs), aside);
     chart.setAttribute("aria-label", `By layer: ${costs.join(", ") || "none yet"}`);
     chart.replaceChildren();
-    const [left, floor] = [36, 43];
+    const [left, floor] = [36, 39];
     const pitch = (CHART_WIDTH - left) / data.horizon;
     const width = Math.min(pitch * 0.78, 44);
-    const unit = 30 / Math.max(data.policies.length, ...costs);
+    const unit = 26 / Math.max(data.policies.length, ...costs);
     const labelEvery =
-      [1, 2, 5, 10, 20, 50, 100].find((every) => every * pitch >= 10 + 6 * `${data.horizon}`.length) ?? 1;
-    svg("text", { x: 0, y: 56, class: "start" }, chart, "layer");
+      [1, 2, 5, 10, 20, 50, 100].find((every) => every * pitch >= 10 + 7 * `${data.horizon}`.length) ?? 1;
+    svg("text", { x: 0, y: 52, class: "start" }, chart, "layer");
     svg("path", { class: "axis", d: `M${left} ${floor + 0.5}H${CHART_WIDTH}` }, chart);
     for (let layer = 0; layer < data.horizon; layer++) {
       const x = left + (layer + 0.5) * pitch;
-      if ((layer + 1) % labelEvery === 0) svg("text", { x, y: 56 }, chart, `${layer + 1}`);
+      if ((layer + 1) % labelEvery === 0) svg("text", { x, y: 52 }, chart, `${layer + 1}`);
       for (const [count, kind] of /** @type {const} */ ([
         [unshared[layer], "unshared"],
         [costs[layer], "spent"],
@@ -83,7 +84,7 @@ export class MeanCounter {
 
   /** @param {Element} parent */
   constructor(parent) {
-    this.#panel = panel(parent, "mean-cost", 92);
+    this.#panel = panel(parent, "mean-cost", 82);
   }
 
   /** @param {PlayerData} data @param {Statistics} [now] Missing before the first round. */
@@ -103,7 +104,7 @@ export class MeanCounter {
     chart.setAttribute("aria-label", `The mean is ${mean}; ${expected}; ${separate} ${separateGloss}`);
     chart.replaceChildren();
 
-    const [right, top, floor] = [176, 9, 74];
+    const [right, top, floor] = [134, 9, 66];
     const values = [disagreement.value, ...kept.map(({ after }) => after.meanCost)];
     const [least, most] = [Math.min(...values), Math.max(...values)];
     // Far above the rest, the separate cost would flatten the curve, so the axis is broken.
@@ -122,9 +123,9 @@ export class MeanCounter {
     svg("path", { class: "axis", d: `M0.5 ${top - 6}V${floor + 0.5}H${right}` }, chart);
     if (broken) svg("path", { class: "break", d: `M-3 ${top + 14}l8-3m-8 7l8-3` }, chart);
     for (let number = 1; number <= last; number *= 10) {
-      svg("text", { x: xOf(number), y: 88 }, chart, number < 1000 ? `${number}` : `${number / 1000}k`);
+      svg("text", { x: xOf(number), y: 80 }, chart, number < 1000 ? `${number}` : `${number / 1000}k`);
     }
-    svg("text", { class: "start", x: right + 12, y: 88 }, chart, "rounds");
+    svg("text", { class: "start", x: right + 12, y: 80 }, chart, "rounds");
 
     const levels = [
       { y: broken ? top : yOf(separateCost), kind: "unshared", name: separate, gloss: separateGloss },
@@ -132,16 +133,16 @@ export class MeanCounter {
         y: yOf(disagreement.value),
         kind: "spent",
         name: expected,
-        gloss: unit === "sample" ? "expected if coupled" : "with a simulator",
+        gloss: unit === "sample" ? "if coupled" : "with a simulator",
       },
     ].sort((a, b) => a.y - b.y);
     let free = 0;
     for (const [index, { y, kind, name, gloss }] of levels.entries()) {
-      const at = Math.min(Math.max(y + 2, free), index ? 59 : 31);
+      const at = Math.min(Math.max(y + 2, free), index ? 52 : 25);
       svg("path", { class: `level ${kind}`, d: `M0 ${y}H${right}L${right + 8} ${at - 3}` }, chart);
       svg("text", { class: "start figure", x: right + 12, y: at }, chart, name);
       svg("text", { class: "start", x: right + 12, y: at + 12 }, chart, gloss);
-      free = at + 28;
+      free = at + 27;
     }
     if (!now) return;
     const earlier = kept.map(({ after }) => after).filter(({ rounds }) => rounds < now.rounds);

@@ -7,12 +7,12 @@ import { CHART_WIDTH } from "./counters.js";
 import { tokenPiece } from "./pieces.js";
 
 // A row is this high if there is room. A lower one loses its token, and then its name.
-const FULL_PITCH = 26;
-const TOKEN_PITCH = 15;
-const NAME_PITCH = 9;
-const MOST_ROWS_HEIGHT = 340;
+const FULL_PITCH = 23;
+const TOKEN_PITCH = 18;
+const NAME_PITCH = 11;
+const MOST_ROWS_HEIGHT = 290;
 const AXIS_HEIGHT = 24;
-const RIGHT = CHART_WIDTH - 46;
+const RIGHT = CHART_WIDTH - 42;
 
 export class Estimates {
   #data;
@@ -102,7 +102,7 @@ export class Estimates {
     if (this.#pitch < NAME_PITCH) this.#rows.sort(([, a], [, b]) => policies[b].value - policies[a].value);
     const family = getComputedStyle(this.#box).fontFamily || "sans-serif";
     const longest = Math.max(...distinct.map((k) => widthInEms(this.#label(k), family)));
-    this.#left = this.#pitch >= TOKEN_PITCH ? 30 + 12 * longest : 6 + 10 * longest;
+    this.#left = this.#pitch >= TOKEN_PITCH ? 30 + 12 * longest : 6 + 12 * longest;
     this.show(this.#statistics, this.#separate);
   }
 
@@ -132,7 +132,6 @@ export class Estimates {
   #draw() {
     const chart = this.#chart;
     const floor = this.#pitch * this.#rows.length + 6;
-    chart.classList.toggle("dense", this.#pitch < TOKEN_PITCH);
     chart.replaceChildren();
     svg("path", { class: "axis", d: `M${this.#left} ${floor - 3}v3H${RIGHT}v-3` }, chart);
     for (const value of new Set(this.#data.range))
@@ -171,11 +170,8 @@ export class Estimates {
     if (!named) return;
     const estimate = intervals ? numeral(intervals[0][row]) : "";
     const line = Math.max(y + 4, 10);
-    if (roomy) {
-      const size = Math.min(0.85, pitch / 21);
-      tokenPiece(group, [k], policies).setAttribute("transform", `translate(9 ${y}) scale(${size})`);
-    }
-    svg("text", { class: "start policy", x: roomy ? 22 : 0, y: line }, group, this.#label(k));
+    if (roomy) tokenPiece(group, [k], policies).setAttribute("transform", `translate(9 ${y})`);
+    svg("text", { class: "start policy", x: roomy ? 24 : 0, y: line }, group, this.#label(k));
     svg("text", { class: "end figure", x: CHART_WIDTH, y: line }, group, estimate);
     svg("title", {}, group, `${name}: ${estimate || "no estimate yet"}, true value ${numeral(value, 4)}`);
   }

@@ -32,8 +32,11 @@ export class Lane {
   /** @param {Element} host @param {PlayerData} data @param {GraphOptions} options */
   constructor(host, { policies }, options) {
     this.root = html("div", { class: "lane" }, host);
-    const rooms = [false, true].map((down) => roomForPieces(policies, down));
-    this.graph = new Graph(this.root, { ...options, suitFrame: true, pieces: (down) => rooms[Number(down)] });
+    this.graph = new Graph(this.root, {
+      ...options,
+      suitFrame: true,
+      pieces: (form) => roomForPieces(policies, form),
+    });
     this.heading = html("div", { class: "lane-title" });
     this.graph.footer.prepend(this.heading);
     const { underlay, overlay, camera } = this.graph;

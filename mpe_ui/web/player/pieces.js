@@ -51,11 +51,11 @@ export class Cluster {
 }
 
 /** The room that the graph must leave, for any group of these policies.
- * @param {Policy[]} policies @param {boolean} down @returns {Pieces} */
-export function roomForPieces(policies, down) {
+ * @param {Policy[]} policies @param {{down?: boolean, short?: boolean}} form @returns {Pieces} */
+export function roomForPieces(policies, { down, short }) {
   const all = [...policies.keys()];
   const groups = [all, all.slice(0, 4), ...all.map((k) => [k])];
-  const [group, set] = [false, !down].map((flat) => {
+  const [group, set] = [false, !down && !short].map((flat) => {
     const clusters = groups.map((members) => new Cluster(members, policies, flat));
     return {
       width: most(clusters.map(({ width }) => width)) + 2 * PADDING,

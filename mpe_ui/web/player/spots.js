@@ -91,14 +91,14 @@ export class Spots {
   /** The spots of groups in one column. @param {Wish[]} wishes @returns {Spot[]} */
   #placed(wishes) {
     if (!wishes.length) return [];
-    const { down, bounds } = this.#graph.shapes;
+    const { down, short, bounds } = this.#graph.shapes;
     const [across, breadth, length] = down ? DOWN : RIGHTWARD;
     const [low, high] = down ? [bounds.left, bounds.right] : [bounds.top, bounds.bottom];
     const family = wishes.some(({ name }) => name) ? this.#graph.family : "";
     const items = wishes
       .toSorted((a, b) => a.at[across] - b.at[across])
       .map(({ name, ...wish }) => {
-        const cluster = new Cluster(wish.group.members, this.#policies, wish.side < 0 && !down);
+        const cluster = new Cluster(wish.group.members, this.#policies, wish.side < 0 && !down && !short);
         const text = name ? lettering(wish.side ? "action" : "state", name, family) : undefined;
         return { ...wish, cluster, text, half: cluster[breadth] / 2 + PADDING };
       });
