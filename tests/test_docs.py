@@ -45,13 +45,13 @@ def test_every_method_and_interval_is_described():
 def test_the_commands_and_python_lines_run(capsys):
     for line in blocks("docs/commands.md", "sh")[0].splitlines():
         assert CliRunner().invoke(main, shlex.split(line)[1:]).exit_code == 0
-    exec(blocks("docs/commands.md", "python")[0], {})
-    assert capsys.readouterr().out.splitlines()[::3] == ["5.5", "π4"]
+    exec(blocks("docs/notebook.md", "python")[0], {})
+    assert capsys.readouterr().out.splitlines()[-1].startswith("coupled 0.0")
 
 
 def test_the_guide_s_estimator_costs_six_steps_a_round_on_lemma_7(monkeypatch):
     defined = {}
-    exec(blocks("docs/extending.md", "python")[0], defined)
+    exec("".join(blocks("docs/extending.md", "python")), defined)
     monkeypatch.setitem(METHODS, "no-repeats", defined["NO_REPEATS"])
     runs = mpe_core.compare(mpe_core.load("lemma-7"), budget=6000, methods="no-repeats").methods["no-repeats"]
     assert (runs.rounds, runs.cost[0], runs.coverage) == (1000, 6000, 1)
