@@ -4,7 +4,8 @@
 
 "First" is a page's first result for a scenario and seed that the server has not seen on that page. "Warm"
 is the median after a control: an edit, a new seed or a moved slider. A time runs from the request to the end
-of the page's script, so it leaves out the browser's drawing. The scenarios default to the gallery's.
+of the page's script, so it leaves out the browser's drawing. "First chart" ends earlier, at the first look
+of a view that is then refined, and is always clock time. The scenarios default to the gallery's.
 """
 
 import asyncio
@@ -41,6 +42,7 @@ async def measure(server: Server, specs: list[str], controls: int, cpu: bool) ->
     process, rng = psutil.Process(server.process.pid), random.Random(0)
     first: dict[str, Times] = defaultdict(dict)
     warm: dict[str, Times] = defaultdict(dict)
+    first_chart: dict[str, Times] = defaultdict(dict)
 
     def clock() -> float:
         return sum(process.cpu_times()[:2]) if cpu else time.perf_counter()
@@ -55,7 +57,10 @@ async def measure(server: Server, specs: list[str], controls: int, cpu: bool) ->
             return taken
 
         async def use(place: str, spec: str, address: str) -> None:
+            visitor.first_chart, began = 0.0, time.perf_counter()
             first[place][spec] = await timed(visitor.visit(address))
+            if visitor.first_chart:
+                first_chart[place][spec] = 1000 * (visitor.first_chart - began)
             if visitor.warnings():
                 click.echo(f"{place}, {spec}: {visitor.warnings()[0]}", err=True)
             warm[place][spec] = median([await timed(visitor.use_a_control(rng)) for _ in range(controls)])
@@ -71,10 +76,15 @@ async def measure(server: Server, specs: list[str], controls: int, cpu: bool) ->
                 await visitor.visit("lessons")
                 await visitor.open(seeded(spec, rng.randrange(10**6), **settings))
                 await use(place, spec, address)
-    return [(place, *summary(first[place]), *summary(warm[place])) for place in first]
+    return [
+        (place, *(cell for times in (first_chart, first, warm) for cell in summary(times[place])))
+        for place in first
+    ]
 
 
 def summary(times: Times) -> tuple[str, str]:
+    if not times:
+        return "", ""
     slowest = max(times, key=times.__getitem__)
     return f"{median(times.values()):.0f}", f"{times[slowest]:.0f} ({slowest})" if len(times) > 1 else ""
 
@@ -86,7 +96,10 @@ def summary(times: Times) -> tuple[str, str]:
 def main(scenarios: tuple[str, ...], controls: int, cpu: bool) -> None:
     with Server(STREAMLIT_LOGGER_LEVEL="warning") as server:
         rows = asyncio.run(measure(server, list(scenarios or EXAMPLES), controls, cpu))
-    print_table(("page", "first, median ms", "first, slowest", "warm, median ms", "warm, slowest"), rows)
+    columns = (
+        f"{what}, {how}" for what in ("first chart", "first", "warm") for how in ("median ms", "slowest")
+    )
+    print_table(("page", *columns), rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Where a method's draws went, and the place that explains its width."""
+"""Where a method's samples went, and the place that explains its width."""
 
 from dataclasses import dataclass
 
@@ -17,10 +17,10 @@ class Bottleneck:
 
 
 def bottleneck(truth: Truth) -> Bottleneck | None:
-    """None if no draw can change any policy's return.
+    """None if no sample can change any policy's return.
 
-    Draws at a pair add d_k(s,a)²·Var(s,a)/n(s,a) to the variance of an estimate. With n in proportion to the
-    policies' mean occupancy, the policy is the one with the largest sum, and the pair is its largest term.
+    Samples at a pair add d_k(s,a)²·Var(s,a)/n(s,a) to the variance of an estimate. With n in proportion to
+    the mean occupancy, the policy is the one with the largest sum, and the pair is its largest term.
     """
     usual = truth.occupancy.mean(axis=1, keepdims=True)
     surplus = truth.occupancy / np.where(usual > 0, usual, 1)
@@ -31,6 +31,6 @@ def bottleneck(truth: Truth) -> Bottleneck | None:
     return Bottleneck(policy, int(terms[:, policy].argmax()))
 
 
-def share_settled(runs: Runs) -> float:
-    """The share of draws at pairs with only one possible result, which teach nothing."""
+def share_sure(runs: Runs) -> float:
+    """The share of samples at pairs with only one possible result, which teach nothing."""
     return float(runs.draws[runs.truth.drawing.sure].sum() / (runs.draws.sum() or 1))

@@ -78,8 +78,8 @@ class _Arrow:
     def _place(self, scenario: Scenario) -> str:
         target = self._outcomes(scenario)[self.outcome].to
         end = "the end" if target is None else quoted(target)
-        steps = " at every step" * (self.every_step and len(self.copies(scenario)) > 1)
-        return f"{quoted(self.action)} in {quoted(self.state)}{steps} leads to {end}"
+        steps = " (at every step)" * (self.every_step and len(self.copies(scenario)) > 1)
+        return f"action {quoted(self.action)} leads from {quoted(self.state)} to {end}{steps}"
 
     def _revised(self, scenario: Scenario, revise: Callable[[int, list[Outcome]], None]) -> Scenario:
         """`revise` is given the layer and the outcomes of each copy, and changes the list."""

@@ -42,7 +42,9 @@ def show(context: ViewContext) -> None:
         [choices.unit, "round", "half-width"] + ["D"] * (choices.access == "simulator"),
         result.request.entries(),
         f"Each method promises that all its intervals hold at once with probability "
-        f"{confidence(choices.delta)}. A budget is met on average; this run spent: {spent}.",
+        f"{confidence(choices.delta)}.",
+        "One that is **not proven** may break that promise." * (len(result.ranked) < len(result.methods)),
+        f"A budget is met on average; this run spent: {spent}.",
         "**Some intervals are cut off** at the least or greatest possible return. They are then lopsided "
         "around their estimates, and narrow more slowly as the budget grows." * _any_cut_off(result),
         f"**Not shown:** {', '.join(skipped)}, which can run only at a fixed accuracy." * bool(skipped),

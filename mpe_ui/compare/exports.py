@@ -25,7 +25,7 @@ def show(context: ViewContext) -> None:
                 icon=":material/download:",
             )
     _show_lines(context, "export")
-    st.caption("Each chart has its own SVG and PNG buttons.")
+    st.caption("Each chart has its own button, which saves it as PDF, SVG or PNG.")
 
 
 def refuse(context: ViewContext, why: str) -> None:

@@ -19,7 +19,7 @@ from mpe_ui.charts.rows import ROWS, equal_groups
 from mpe_ui.compare.context import ViewContext
 from mpe_ui.compare.sentences.verdict import Verdict, variance_is_overlooked, verdict
 from mpe_ui.shell.chart_view import show_chart
-from mpe_ui.shell.settings import Setting
+from mpe_ui.shell.settings import SEED, Setting
 
 # A line is not broken around these.
 _SIGN = re.compile(" ([=≈]) ")
@@ -78,7 +78,9 @@ def pictures(*charts: Chart | None) -> DeltaGenerator:
 
 
 def show(chart: Chart) -> None:
-    show_chart(chart.figure, chart.title, key=chart.name, height="stretch")
+    show_chart(
+        chart.figure, chart.title, key=chart.name, file=f"{chart.name}-seed-{SEED.value}", height="stretch"
+    )
 
 
 def side_by_side(left: Chart, right: Chart | None, share: float = 0.55) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.results import Runs
-from mpe_core.lab.spending import bottleneck, share_settled
+from mpe_core.lab.spending import bottleneck, share_sure
 from mpe_ui import text
 from mpe_ui.charts.results.spending import bottleneck_chart
 from mpe_ui.compare import controls, parts
@@ -26,9 +26,9 @@ def show(context: ViewContext) -> None:
     result = context.compare()
     if mapped.value not in result.methods:
         raise NotReadyError
-    runs, drawing, scarce = result.methods[mapped.value], context.truth.drawing, bottleneck(context.truth)
-    chart, title = bottleneck_chart(result, scarce), _map_title(runs)
-    state = drawing.state_names[drawing.pair_state[scarce.pair]] if scarce else None
+    runs, drawing, crucial = result.methods[mapped.value], context.truth.drawing, bottleneck(context.truth)
+    chart, title = bottleneck_chart(result, crucial), _map_title(runs)
+    state = drawing.state_names[drawing.pair_state[crucial.pair]] if crucial else None
     parts.say(context, verdict(result))
     with parts.pictures(chart):
         left, right = st.columns([0.62, 0.38], gap="medium")
@@ -52,7 +52,8 @@ def show(context: ViewContext) -> None:
         entries,
         "Circles are states and squares are actions. A stronger colour means more samples. "
         "Actions that no policy plays are left out. A sample with a **sure result** teaches nothing. "
-        "A method that shares nothing splits an action's samples among the policies that play it.",
+        "A method that shares nothing splits an action's samples among the policies that play it. "
+        "The **hardest** policy has the greatest error when samples fall as the policies' own episodes do.",
         "Where a method walks to a state only to take one sample there, the walk is not on the map."
         * any(entry.method.price is None for entry in entries),
     )
@@ -60,5 +61,5 @@ def show(context: ViewContext) -> None:
 
 def _map_title(runs: Runs) -> str:
     title = f"Where {runs.entry.label} took its {numeral(runs.draws.sum())} samples."
-    settled = share_settled(runs)
-    return title + f" {percent(settled, 2)} had a sure result." * (settled > 0)
+    sure = share_sure(runs)
+    return title + f" {percent(sure, 2)} had a sure result." * (sure > 0)

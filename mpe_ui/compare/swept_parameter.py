@@ -50,11 +50,11 @@ def _ask_arrow(context: ViewContext, kind: str) -> SweptParameter:
         for depth, state, actions in scenario.states()
         if any(len(outcomes) >= fewest for outcomes in actions.values())
     }
-    pair = _telling_pair(context, kind)
-    telling = drawing.state_names[drawing.pair_state[pair]]
+    pair = _most_influential_pair(context, kind)
+    usual_state = drawing.state_names[drawing.pair_state[pair]]
     if len(states) > MOST_LISTED:
         depths = sorted(set(states.values()))
-        layer = Setting("sweep_layer", states.get(telling, depths[0]), depths)
+        layer = Setting("sweep_layer", states.get(usual_state, depths[0]), depths)
         st.selectbox(
             "Layer",
             depths,
@@ -63,7 +63,9 @@ def _ask_arrow(context: ViewContext, kind: str) -> SweptParameter:
             **layer.bound(),
         )
         states = {state: depth for state, depth in states.items() if depth == layer.value}
-    state = Setting(f"sweep_{kind}_state", telling if telling in states else next(iter(states)), states)
+    state = Setting(
+        f"sweep_{kind}_state", usual_state if usual_state in states else next(iter(states)), states
+    )
     st.selectbox(
         "State", states, format_func="in state {}".format, label_visibility="collapsed", **state.bound()
     )
@@ -89,7 +91,7 @@ def _ask_arrow(context: ViewContext, kind: str) -> SweptParameter:
     return swept
 
 
-def _telling_pair(context: ViewContext, kind: str) -> int:
+def _most_influential_pair(context: ViewContext, kind: str) -> int:
     """Where a change is most likely to show: much played, and uncertain or well paid."""
     truth, drawing = context.truth, context.truth.drawing
     if kind == "probability":

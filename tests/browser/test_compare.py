@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import mpe_core
@@ -61,6 +62,23 @@ def verdict(page):
     return page.locator(".st-key-verdict")
 
 
+def saved(button):
+    with button.page.expect_download() as download:
+        button.click()
+    return download.value
+
+
+def save_chart(page, kind):
+    page.get_by_role("button", name="Save the chart").first.click()
+    return saved(page.get_by_role("button", name=kind))
+
+
+def texts_in(download):
+    """Each text of a saved SVG, with its style."""
+    texts = ElementTree.parse(download.path()).iterfind(".//{*}text")
+    return {"".join(text.itertext()): text.get("style") for text in texts}
+
+
 def test_a_cold_address_shows_the_verdict_and_a_reload_keeps_the_controls(page, visit):
     page.goto("/compare?example=lemma-7:K=16")
     visit.drawn(page)
@@ -79,6 +97,8 @@ def test_a_cold_address_shows_the_verdict_and_a_reload_keeps_the_controls(page, 
     expect(page.locator(".st-key-autosave")).to_contain_text("Saved")
     page.reload()
     expect(verdict(page)).to_contain_text(after)
+    expect(verdict(page)).to_contain_text("Pale marks")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Compare the methods")
 
 
 @pytest.mark.parametrize(
@@ -104,24 +124,43 @@ def test_every_view_is_readable_and_accessible(new_page, visit, audit, width, he
 
 
 def test_names_stay_text_on_screen_and_in_every_file(page, visit):
-    def saved(button):
-        with page.expect_download() as download:
-            button.first.click()
-        return Path(download.value.path()).read_bytes()
-
     visit(page, ODD)
     assert page.locator(".st-key-chart-intervals .ytick").all_text_contents() == NAMES
-    assert saved(page.get_by_label("Save the chart as PNG")).startswith(b"\x89PNG")
-    picture = ElementTree.fromstring(saved(page.get_by_label("Save the chart as SVG")))
-    texts = ["".join(text.itertext()) for text in picture.iter("{http://www.w3.org/2000/svg}text")]
+    texts = texts_in(save_chart(page, "SVG"))
     assert set(NAMES) < set(texts) and any(text.startswith("In this run") for text in texts)
     page.get_by_role("button", name="Export").click()
-    table = saved(page.get_by_role("button", name="Intervals as CSV")).decode("utf-8-sig")
+    table = Path(saved(page.get_by_role("button", name="Intervals as CSV")).path()).read_text("utf-8-sig")
     assert f'"\'{NAMES[1]}"' in table
     page.keyboard.press("Escape")
     visit.drawn(page)
     visit.turn_to(page, "Which is best?")
     assert f"“{NAMES[1]}” is best" in verdict(page).inner_text().replace("\u2060", "")
+
+
+def test_a_chart_is_saved_for_white_paper_with_what_was_just_typed(new_page, visit):
+    page = visit(new_page(color_scheme="dark"), mpe_core.load("funnel"), compare_view="what-if", seed=7)
+    page.get_by_role("spinbutton", name="to", exact=True).fill("0.25")
+    download = save_chart(page, "SVG")
+    texts = texts_in(download)
+    assert download.suggested_filename == "true-values-seed-7.svg"
+    assert "0.25" in texts and "1" not in texts and "Each policy's true value." in texts
+    assert "rgb(31, 35, 51)" in texts["true value"]
+    white = Image.open(save_chart(page, "PNG").path()).convert("RGBA")
+    assert white.getpixel((0, white.height - 1)) == (255, 255, 255, 255)
+
+    page.get_by_role("button", name="Save the chart").first.click()
+    page.get_by_role("checkbox", name="White background").uncheck()
+    page.get_by_role("checkbox", name="With its sentence").uncheck()
+    page.get_by_role("button", name="PDF").click()
+    frame = page.locator("iframe.printed-figure")
+    printed = frame.evaluate("(frame) => frame.contentDocument.documentElement.outerHTML")
+    clear = Image.open(save_chart(page, "PNG").path()).convert("RGBA")
+    assert clear.getpixel((0, clear.height - 1))[3] == 0
+    assert "minimal" in printed and "Each policy" not in printed
+    page.goto("about:blank")
+    page.set_content(printed)
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert b"/FontFile" in pdf and b"/Subtype /Image" not in pdf
 
 
 def test_long_work_shows_progress_and_gives_way(page, visit):
@@ -132,7 +171,7 @@ def test_long_work_shows_progress_and_gives_way(page, visit):
     visit.turn_to(page, "Which is best?")
     expect(verdict(page)).to_contain_text("confidence")
     expect(page.get_by_role("progressbar")).to_have_count(0)
-    # Had it gone on in the background, this would wait for it and never count steps of its own.
+    # Had it gone on in the background, this would wait for it and never count samples of its own.
     views.get_by_role("radio", name="Same budget").click()
-    expect(page.get_by_test_id("stProgress")).to_contain_text("steps")
+    expect(page.get_by_test_id("stProgress")).to_contain_text("samples")
     visit.turn_to(page, "Same accuracy")

@@ -20,6 +20,7 @@ from mpe_ui.compare import context, exports, parts
 from mpe_ui.compare.views import VIEWS
 from mpe_ui.server import scheduler
 from mpe_ui.state.history import History
+from tests.compare.test_sentences import scenario_for
 from tests.reference.pages import page_with
 from tests.reference.scenarios import arrow, coins, constant_returns, crossroads, scenario_of
 
@@ -353,3 +354,12 @@ def test_an_error_in_slow_work_is_shown_once_it_occurs(monkeypatch):
 def test_a_scenario_whose_exact_quantities_pass_the_cap_is_refused(monkeypatch):
     monkeypatch.setattr(scheduler, "CAP", 0)
     assert "too large to compare on a page" in words(visit(LEMMA_7))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("access", ["simulator", "episodes"])
+@pytest.mark.parametrize("source", ["Taxi", "CliffWalking"])
+def test_every_view_answers_on_a_real_import(source, access):
+    for view in VIEWS:
+        app = visit(scenario_for(source), compare_view=view, access=access)
+        assert charts(app) and not app.warning and "So far" not in words(app), view

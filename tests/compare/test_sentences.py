@@ -14,14 +14,15 @@ import pytest
 import mpe_core
 from mpe_core.importers.gym import built_in_environments
 from mpe_core.lab.ablation import ablation
-from mpe_core.lab.curves import return_range, width_curves
+from mpe_core.lab.curves import cost_curves, return_range, width_curves
 from mpe_core.lab.request import Request
 from mpe_core.lab.sweep import Probability, Reward, sweep
 from mpe_core.methods import METHODS
 from mpe_ui.charts.results import chart_of
-from mpe_ui.charts.results.accuracy import costs_chart
+from mpe_ui.charts.results.accuracy import costs_chart, overtaking_chart
 from mpe_ui.charts.results.budget import widths_chart
 from mpe_ui.charts.results.savings import ablation_chart
+from mpe_ui.compare.sentences.overtaking import against_monte_carlo
 from mpe_ui.compare.sentences.ranking import ranking_verdict
 from mpe_ui.compare.sentences.savings import advice
 from mpe_ui.compare.sentences.sweep import sweep_verdict
@@ -178,6 +179,14 @@ def wider_interval(scenario, result, other, own):
     narrower_interval(scenario, result, own, other)
 
 
+def low_variance(scenario, result, own):
+    """Sampled returns must spread over far less than the range allows."""
+    one_round = {"budget": len(scenario.policies), "accuracy": None, "access": "episodes", "interval": None}
+    returns = again(scenario, result, ["monte-carlo"], runs=200, **one_round).methods["monte-carlo"].estimates
+    assert returns.std(axis=0).max() < result.truth.drawing.return_range / 4
+    assert result.winners[0].entry.interval.name == own
+
+
 PRICE = rf"(?:D [=≈] |Σmax = )?{NUMBER} (?:samples|episodes)"
 REASONS = {
     "with one policy there is nobody.*|the policies have next to nothing to share.*": nothing_shared,
@@ -185,10 +194,11 @@ REASONS = {
     rf"{KEY} spends {NUMBER}% of its \w+ before its rounds .*": overhead,
     rf"{KEY} must allow for importance weights of up to {NUMBER}": weights,
     rf".*, so a round costs {PRICE}, against {NUMBER} (?:for {KEY}|with no sharing)": cheaper_rounds,
-    rf"under {KEY} each episode.* one model .*, whereas a round of {KEY} costs {PRICE}.*": one_model,
+    rf"each episode.* feeds {KEY}'s one model, .*, whereas a round of {KEY} costs {PRICE}.*": one_model,
     rf".*, and the policies have {NUMBER}% of their samples in common": in_common,
     rf".*the gain lies in the interval, as {KEY} is narrower here than {KEY}": narrower_interval,
     rf".* but its interval, {KEY}, is wider here than {KEY}": wider_interval,
+    rf"the returns vary far less than their range, and its interval, {KEY}, adapts to that": low_variance,
 }
 
 
@@ -199,8 +209,10 @@ def test_who_wins_and_why(source):
         told = verdict(result)
         check_claim(result, told.claim)
         if told.detail and result.winners:
-            pattern = next((pattern for pattern in REASONS if re.fullmatch(pattern, told.detail)), "")
-            arguments = read(pattern, told.detail)
+            rival, why = read(rf"(?:(?:it|they) also beats? {KEY}, because )?(.*)", told.detail)
+            assert rival is None or score(result, rival) > result.score(result.winners[0])
+            pattern = next((pattern for pattern in REASONS if re.fullmatch(pattern, why)), "")
+            arguments = read(pattern, why)
             REASONS[pattern](scenario, result, *arguments)
         (check_costs if result.request.accuracy else check_widths)(scenario, result)
 
@@ -312,3 +324,27 @@ def test_what_if(source):
         if found := re.search(r", (.*) (?:tie|wins|wins or ties) at every value tried$", told.detail):
             for key in re.split(", | and ", found[1]):
                 assert all(point.scores[key] <= 1.02 * min(point.scores.values()) for point in result.points)
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_against_monte_carlo(source):
+    scenario, asked = (
+        scenario_for(source),
+        {"access": "episodes", "methods": ["mixture", "monte-carlo:betting"]},
+    )
+    result = mpe_core.compare(scenario, accuracy=0.1 * return_range(mpe_core.exact(scenario)), **asked)
+    curves = cost_curves(scenario, most_operations=5e5, **asked).including(result)
+    told, title = against_monte_carlo(curves), overtaking_chart(curves, result.request.accuracy).title
+    for entry, curve in curves:
+        ahead = {}
+        for point in curve:
+            costs = again(scenario, result, [entry.key, "monte-carlo"], accuracy=point.accuracy)
+            ahead[point.accuracy] = score(costs, entry.key) < score(costs, "monte-carlo")
+        name = rf"(?<![\w:-]){entry.key}(?![\w:-])"
+        if re.search(f"(Ahead at every accuracy tried:|Monte Carlo is behind)[^.]*{name}", told + title):
+            assert all(ahead.values())
+        if re.search(f"Behind at every accuracy tried:[^.]*{name}", told):
+            assert not any(ahead.values())
+        if found := re.search(f"{name} overtakes it at ε ≈ {NUMBER}", told):
+            assert all(is_ahead for accuracy, is_ahead in ahead.items() if accuracy < 0.95 * number(found[1]))
+        assert re.search(name, told)

@@ -153,7 +153,7 @@ def test_the_best_policy_changes_where_the_lines_cross_even_between_two_values()
     scenario = scenario_of(layers, {a: {"t": a, "u": a} for a in pays})
     result = sweep(scenario, knob=Probability("s", "go", 0), values=[1, 0], budget=100)
     assert str(sweep_verdict(result)).startswith(
-        "As the probability that “go” in “s” leads to “t” varies from 0 to 1, "
+        "As the probability that action “go” leads from “s” to “t” varies from 0 to 1, "
         "the best policy changes from “falling” to “flat” at 0.4 and to “rising” at 0.55;"
     )
     assert "to “rising” between 0 and 1" in sweep_verdict(replace(result, linear=False)).claim
@@ -174,4 +174,4 @@ def test_methods_that_trade_places_by_luck_are_no_change_of_winner():
     methods = ["mixture", "round-robin"]
     result = sweep(LEMMA_7, knob=ExampleParameter("K"), values=[2, 3, 4], budget=9000, methods=methods)
     assert "are within 12% of the best at every value" in told((1, 1.05), (1.05, 1), (1, 1.05))
-    assert "mixture at 2 to 3; round-robin at 4" in told((1, 2), (1.05, 1), (2, 1))
+    assert "mixture from 2 to 3; round-robin at 4" in told((1, 2), (1.05, 1), (2, 1))

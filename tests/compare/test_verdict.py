@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 import mpe_core
 from mpe_core.lab.numerals import confidence, listed, numeral, percent
 from mpe_core.lab.request import best_method
-from mpe_core.lab.spending import bottleneck, share_settled
+from mpe_core.lab.spending import bottleneck, share_sure
 from mpe_ui.compare.sentences.verdict import repeat_verdict, variance_is_overlooked, verdict
 from tests.reference.scenarios import coins, constant_returns, rare_prize
 
@@ -85,7 +85,7 @@ def test_the_reason_is_about_the_methods_that_are_compared(source, access, metho
 def test_an_interval_is_credited_when_the_rounds_are_no_cheaper():
     found = judged("lottery", accuracy=0.5, methods=["coupled", "monte-carlo:betting"])
     assert found.winners == ("monte-carlo:betting",)
-    assert "in the interval, as betting" in found.reason
+    assert "its interval, betting, adapts" in found.reason
 
 
 def test_an_unproven_interval_never_wins():
@@ -120,7 +120,7 @@ def test_the_map_points_at_the_odd_policys_coin():
     drawing, found = result.truth.drawing, bottleneck(result.truth)
     assert (found.policy, drawing.state_names[drawing.pair_state[found.pair]]) == (0, "s2′")
     assert result.methods["monte-carlo"].draws[found.pair] == 480_000 / 48
-    assert share_settled(result.methods["monte-carlo"]) == pytest.approx(2 / 3)
+    assert share_sure(result.methods["monte-carlo"]) == pytest.approx(2 / 3)
     assert bottleneck(mpe_core.exact(constant_returns())) is None
 
 

@@ -61,9 +61,9 @@ def pairing_chart(shared: Ranking, apart: Ranking | None) -> Chart:
     elif apart is None:
         title = f"It took {numeral(shared.mean_cost)} {unit} until the answer was known."
     elif (gain := apart.mean_cost / shared.mean_cost) >= CLEAR_GAIN:
-        title = f"Comparing policies on shared {unit} took {times(gain)} fewer {unit}."
+        title = f"With sharing, the answer took {times(gain)} fewer {unit}."
     elif CLEAR_GAIN * gain <= 1:
         title = "Here, separate episodes found the answer sooner."
     else:
-        title = f"Here, comparing policies on shared {unit} gains little or nothing."
+        title = "Here, sharing gains little or nothing."
     return Chart(bars(rows, f"{unit} until the answer was known"), title, "pairing")

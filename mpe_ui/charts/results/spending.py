@@ -10,21 +10,23 @@ from mpe_ui.charts.rows import shortened
 from mpe_ui.palette import method_look
 
 
-def bottleneck_chart(result: Comparison, scarce: Bottleneck | None) -> Chart:
+def bottleneck_chart(result: Comparison, crucial: Bottleneck | None) -> Chart:
     """With no bottleneck, it shows all the samples."""
     rows = []
     for key, runs in result.methods.items():
-        samples = float(runs.draws[scarce.pair] if scarce else runs.draws.sum())
+        samples = float(runs.draws[crucial.pair] if crucial else runs.draws.sum())
         rows.append(Bar(f"{runs.entry.label}: {numeral(samples)}", samples, method_look(key, result.methods)))
     title = (
-        _where(result.truth.drawing, scarce) if scarce else "No sample can change an expected return here."
+        _where(result.truth.drawing, crucial)
+        if crucial
+        else "Luck changes no value here, so no action matters most."
     )
-    return Chart(bars(rows, "samples there" if scarce else "samples"), title, "samples")
+    return Chart(bars(rows, "samples there" if crucial else "samples"), title, "samples")
 
 
-def _where(drawing: Drawing, scarce: Bottleneck) -> str:
-    state = drawing.state_names[drawing.pair_state[scarce.pair]]
-    names = (state, drawing.action_names[scarce.pair], drawing.policy_names[scarce.policy])
+def _where(drawing: Drawing, crucial: Bottleneck) -> str:
+    state = drawing.state_names[drawing.pair_state[crucial.pair]]
+    names = (state, drawing.action_names[crucial.pair], drawing.policy_names[crucial.policy])
     state, action, policy = (quoted(shortened(name)) for name in names)
     several = drawing.n_policies > 1
     who = f"The hardest policy to estimate, {policy}," if several else f"The estimate for {policy}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mpe_core.errors import quoted
-from mpe_core.lab.numerals import confidence, listed, numeral, unit_name
+from mpe_core.lab.numerals import confidence, numeral, unit_name
 from mpe_core.lab.ranking import Ranking
 from mpe_ui.charts.rows import shortened
 from mpe_ui.compare.sentences.verdict import Verdict
@@ -36,7 +36,7 @@ def ranking_verdict(result: Ranking) -> Verdict:
     findings = [(finding, count) for finding, count in counts.items() if count]
     whole = f"the {others:,} others{differ}" if others > 1 else f"the other one{differ}"
     told = [
-        finding.format(whole if count == others else f"{count:,}" + f" of {whole}" * (place == 0))
+        finding.format(whole if count == others else f"{count:,} more" if place else f"{count:,} of {whole}")
         for place, (finding, count) in enumerate(findings)
     ]
-    return Verdict(claim, f"{when}, {listed(told)}")
+    return Verdict(claim, f"{when}, {', and '.join(told)}")

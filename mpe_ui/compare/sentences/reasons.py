@@ -5,6 +5,7 @@ reads prices, phases, intervals and the method's own description.
 """
 
 from dataclasses import dataclass
+from math import inf
 
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.numerals import listed, numeral, percent, unit_name
@@ -12,6 +13,15 @@ from mpe_core.lab.results import CLEAR_GAIN, TIE, Comparison, Runs
 from mpe_core.lab.sufficient_budget import sufficient_budget
 from mpe_core.truth import Truth
 from mpe_ui.charts.results.exact import disagreement
+
+# The `variance_excess` from which returns are said to vary far less than their range.
+FAR_LESS = 10
+
+
+def variance_excess(truth: Truth) -> float:
+    """The variance that the range of returns allows for, over the greatest that any policy has."""
+    allowed_for, variance = truth.drawing.return_range**2 / 4, float(truth.return_variance.max())
+    return allowed_for / variance if variance else inf if allowed_for else 1
 
 
 def reason(result: Comparison) -> str:
@@ -23,7 +33,8 @@ def reason(result: Comparison) -> str:
         match, name = _Match(result, winners[0], rival), rival.entry.label
         if why := next(filter(None, (rule(match) for rule in _RULES)), None):
             # The claim names the nearest rival, so a reason about another must say so.
-            return why if place == 0 or name in why.split() else f"against {name}, {why}"
+            also = "they also beat" if len(winners) > 1 else "it also beats"
+            return f"{also} {name}, because {why}" if place else why
     return ""
 
 
@@ -39,7 +50,7 @@ class _Match:
         """Whether saving `factor` in cost is the larger part of the lead. A width goes as 1/√cost."""
         own, other = self.result.score(self.winner), self.result.score(self.rival)
         power = 1 if self.result.request.accuracy else 2
-        return factor > TIE and own > 0 and factor ** (2 / power) >= other / own
+        return factor > TIE and own > 0 and factor >= (other / own) ** (power / 2)
 
     @property
     def unit(self) -> str:
@@ -132,6 +143,14 @@ def _shared_episodes(match: _Match) -> str | None:
     return f"{method.reason}, and the policies have {percent(1 - 1 / most, 2)} of their samples in common"
 
 
+def _low_variance(match: _Match) -> str | None:
+    own, other = match.winner.entry.interval, match.rival.entry.interval
+    excess = variance_excess(match.result.truth)
+    if own.reads == "returns" != other.reads and excess > FAR_LESS and match.is_mostly_due_to(excess):
+        return f"the returns vary far less than their range, and its interval, {own.name}, adapts to that"
+    return None
+
+
 def _other_interval(match: _Match) -> str | None:
     """Reached when no difference in how they sample accounts for the lead."""
     own, other = match.winner.entry, match.rival.entry
@@ -153,6 +172,7 @@ _RULES = (
     _cheaper_rounds,
     _one_model,
     _shared_episodes,
+    _low_variance,
     _other_interval,
 )
 
@@ -167,7 +187,7 @@ def _model_gain(result: Comparison, model: Runs, rival: Runs) -> str | None:
         return None
     length = f" of {numeral(_episode_cost(result))} samples" * (result.request.access == "simulator")
     return (
-        f"under {model.entry.label} each episode{length} feeds one model that all the policies share, "
+        f"each episode{length} feeds {model.entry.label}'s one model, which all the policies share, "
         f"whereas a round of {rival.entry.label} costs {_price(result, rival)}"
     )
 

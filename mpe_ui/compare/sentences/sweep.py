@@ -62,7 +62,7 @@ def _methods(result: Sweep) -> str:
         verb = "are" if len(level) > 1 else "is"
         return f"{listed(level)} {verb} within {percent(margin - 1, 2)} of the best {every}"
     leads = [
-        f"{listed(labels[leaders].tolist())} at {_at(points[first].value)}"
+        f"{listed(labels[leaders].tolist())} {'from' if last > first else 'at'} {_at(points[first].value)}"
         + f" to {_at(points[last].value)}" * (last > first)
         for first, last, leaders in stretches(near)
     ]

@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 from mpe_core.lab.numerals import confidence, listed, numeral, percent, times, unit_name
 from mpe_core.lab.results import Comparison
-from mpe_ui.compare.sentences.reasons import reason
-
-# How many times too large a variance the range must allow for, before an adaptive interval is suggested.
-WASTE = 10
+from mpe_ui.compare.sentences.reasons import FAR_LESS, reason, variance_excess
 
 
 @dataclass(frozen=True)
@@ -51,10 +48,8 @@ def _claim(result: Comparison) -> str:
 
 def variance_is_overlooked(result: Comparison) -> bool:
     """Whether the returns vary far less than their range allows, and no proven interval adapts to that."""
-    truth = result.truth
-    allowed_for = truth.drawing.return_range**2 / 4
     adapts = any(runs.entry.interval.reads == "returns" for runs in result.ranked)
-    return not adapts and allowed_for > WASTE * float(truth.return_variance.max())
+    return not adapts and variance_excess(result.truth) > FAR_LESS
 
 
 def repeat_verdict(result: Comparison) -> Verdict:

@@ -1,64 +1,53 @@
-// The sentence above a chart, with buttons that save the chart through Plotly's own export.
+// The sentence above a chart, with a menu that saves the chart.
 
 /** @import { Mount } from "../shared/component_types.js" */
+import { exportMenu, FILE_FONT } from "../shared/export.js";
 import { html } from "../shared/svg.js";
 
-/** @typedef {{title: string, marked: string[], file: string, saves: boolean}} Heading `marked` is the title's words, escaped for Plotly. */
+/** @typedef {{title: string, file: string, ink: string, saves: boolean}} Heading */
 /** @typedef {HTMLElement & {data: object[], layout: Record<string, any>}} Plot */
-/** @typedef {{Plotly: {downloadImage: (figure: object, options: object) => Promise<string>}}} WithPlotly */
+/** @typedef {{Plotly: {toImage: (figure: object, options: object) => Promise<string>}}} WithPlotly */
 
-const FILE_WIDTH = 960;
-// A generous mean width of a letter, in ems.
-const LETTER = 0.55;
+// The same on every screen, so that type keeps its size from one slide to the next.
+const [FILE_WIDTH, LEAST_HEIGHT] = [760, 360];
+/** @type {WeakMap<object, Heading>} */
+const latest = new WeakMap();
 
 /** @param {Mount<Heading>} mount */
 export default function show({ parentElement, data }) {
-  const row = parentElement.querySelector(".heading") ?? frame(parentElement);
+  latest.set(parentElement, data);
+  const row = parentElement.querySelector(".heading") ?? frame(/** @type {ShadowRoot} */ (parentElement));
   /** @type {Element} */ (row.querySelector("p")).textContent = data.title;
-  for (const button of row.querySelectorAll("button")) {
-    button.hidden = !data.saves;
-    button.onclick = () => save(/** @type {ShadowRoot} */ (parentElement).host, data, button.value);
-  }
+  row.classList.toggle("saves", data.saves);
 }
 
-/** @param {HTMLElement | ShadowRoot} parent */
-function frame(parent) {
+/** @param {ShadowRoot} root */
+function frame(root) {
   const row = html("div", { class: "heading" });
+  const heading = () => /** @type {Heading} */ (latest.get(root));
   html("p", {}, row);
-  for (const format of ["SVG", "PNG"]) {
-    const label = `Save the chart as ${format}`;
-    html("button", { type: "button", "data-download": "", value: format.toLowerCase(), "aria-label": label, title: label }, row, format);
-  }
-  parent.append(row);
+  exportMenu(row, {
+    noun: "chart",
+    name: () => heading().file,
+    sentence: () => heading().title,
+    picture: () => forPaper(root.host, heading().ink),
+  });
+  root.append(row);
   return row;
 }
 
-/** @param {Element} host @param {Heading} heading @param {string} format */
-function save(host, heading, format) {
-  /** @type {Plot | null | undefined} */
-  const plot = host.closest("[class*=st-key-chart-]")?.querySelector(".js-plotly-plot");
-  if (!plot) return;
-  const size = plot.layout.font.size + 3;
-  const lines = wrapped(heading.marked, FILE_WIDTH / (LETTER * size));
-  const top = 1.3 * size * lines.length + 4 * size;
-  const layout = {
-    ...plot.layout,
-    title: { text: lines.join("<br>"), font: { size }, x: 0.015, y: 1, yanchor: "top", pad: { t: 1.2 * size } },
-    margin: { l: 24, r: 24, t: top, b: 24 },
-  };
-  const options = { format, filename: heading.file, width: FILE_WIDTH, height: plot.clientHeight + top };
+/** The chart below the heading, drawn again without the page's theme. Streamlit leaves Plotly in `window`.
+ * @param {Element} host @param {string} ink */
+async function forPaper(host, ink) {
+  const plot = /** @type {Plot} */ (host.closest("[class*=st-key-chart-]")?.querySelector(".js-plotly-plot"));
+  const themed = JSON.stringify(plot.layout.font.color);
+  const text = JSON.stringify({ data: plot.data, layout: { ...plot.layout, template: {} } });
+  const figure = JSON.parse(text.replaceAll(`olor":${themed}`, `olor":"${ink}"`));
+  Object.assign(figure.layout, { paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" });
+  figure.layout.font.family = FILE_FONT;
+  figure.layout.margin = { l: 16, r: 16, t: 16, b: 16 };
+  const size = { width: FILE_WIDTH, height: Math.max(plot.clientHeight, LEAST_HEIGHT) };
   const { Plotly } = /** @type {WithPlotly} */ (/** @type {unknown} */ (window));
-  Plotly.downloadImage({ data: plot.data, layout }, { ...options, scale: format === "png" ? 2 : 1 });
-}
-
-/** @param {string[]} words @param {number} letters */
-function wrapped(words, letters) {
-  /** @type {string[]} */
-  const lines = [];
-  for (const word of words) {
-    const last = lines.length - 1;
-    if (last >= 0 && lines[last].length + word.length < letters) lines[last] += ` ${word}`;
-    else lines.push(word);
-  }
-  return lines;
+  const drawn = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
+  return /** @type {SVGSVGElement} */ (new DOMParser().parseFromString(drawn, "image/svg+xml").firstChild);
 }
