@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypedDict
@@ -108,7 +109,8 @@ def parse(data: bytes | str) -> Scenario:
     <Scenario '': 1 layers, 1 states, 0 policies>
     """
     with _one_at_a_time if len(data) > LARGE else nullcontext():
-        return _document(_as_saved(data) or parse_json(data))
+        saved = _as_saved(data)
+        return _document(saved or parse_json(data), bool(saved))
 
 
 def _as_saved(data: bytes | str) -> _Saved | None:
@@ -137,7 +139,7 @@ def _check_bulk(data: bytes | str) -> None:
             )
 
 
-def _document(raw: Any) -> Scenario:
+def _document(raw: Any, typed: bool) -> Scenario:
     _check_format(raw)
     given = {
         key: value for key, value in raw.items() if value is not None or key not in _File.__struct_fields__
@@ -152,7 +154,8 @@ def _document(raw: Any) -> Scenario:
     # The probabilities that were found to be numbers. Most files repeat a few.
     sound: set[Chance] = set()
     layers: list[Layer] = [
-        {state: _actions(state, raw, sound) for state, raw in layer.items()} for layer in file.layers
+        {state: _actions(state, raw if typed else _typed(state, raw), sound) for state, raw in layer.items()}
+        for layer in file.layers
     ]
     policies = {name: _policy(name, raw, sound) for name, raw in file.policies.items()}
     example = file.settings.get("example")
@@ -214,24 +217,30 @@ def _convert(raw: Any, shape: Any, place: str, fields: tuple[str, ...] = (), ite
         raise InputError(f"{place}: {shape_mistake(error, fields, item)}") from None
 
 
-def _actions(state: str, raw: Any, sound: set[Chance]) -> Actions:
-    def place(action: str) -> str:
-        return f"State {quoted(state)}, action {quoted(action)}"
+def _typed(state: str, raw: Any) -> Actions:
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(raw, _ACTIONS)
+    # One action at a time, to name the one at fault.
+    return {
+        action: _convert(
+            arrows, tuple[Outcome, ...], _place(state, action), Outcome.__struct_fields__, "outcome"
+        )
+        for action, arrows in _convert(raw, dict[str, Any], f"State {quoted(state)}").items()
+    }
 
-    try:
-        actions: Actions = msgspec.convert(raw, _ACTIONS)
-    except msgspec.ValidationError:
-        actions = {
-            action: _convert(arrows, tuple[Outcome, ...], place(action), Outcome.__struct_fields__, "outcome")
-            for action, arrows in _convert(raw, dict[str, Any], f"State {quoted(state)}").items()
-        }
+
+def _place(state: str, action: str) -> str:
+    return f"State {quoted(state)}, action {quoted(action)}"
+
+
+def _actions(state: str, actions: Actions, sound: set[Chance]) -> Actions:
     for action, outcomes in actions.items():
         for outcome in outcomes:
             if outcome.p not in sound:
-                sound.add(_checked_chance(outcome.p, place, action))
+                sound.add(_checked_chance(outcome.p, partial(_place, state, action)))
             if not abs(outcome.reward) <= limits.REWARD:
                 raise InputError(
-                    f"{place(action)}: the reward {quoted(outcome.reward)} is not a finite number "
+                    f"{_place(state, action)}: the reward {quoted(outcome.reward)} is not a finite number "
                     f"within ±{limits.REWARD:g}."
                 )
     return actions or ending()
@@ -253,14 +262,14 @@ def _policy(name: str, raw: Any, sound: set[Chance]) -> Policy:
             if type(chance) not in (int, float, str):
                 raise InputError(f"{place(state)}: the probability of {quoted(action)} must be a number.")
             if chance not in sound:
-                sound.add(_checked_chance(chance, place, state))
+                sound.add(_checked_chance(chance, partial(place, state)))
     return policy
 
 
-def _checked_chance(chance: Chance, place: Callable[[str], str], name: str) -> Chance:
+def _checked_chance(chance: Chance, place: Callable[[], str]) -> Chance:
     try:
         if not abs(chance_value(chance)) <= limits.REWARD:
             raise InputError(f"{quoted(chance)} is not a number from 0 to 1.")
     except InputError as error:
-        raise InputError(f"{place(name)}: the probability {error}") from None
+        raise InputError(f"{place()}: the probability {error}") from None
     return chance

@@ -124,11 +124,11 @@ def test_the_length_of_a_name(named):
 def test_large_files_are_read_one_at_a_time(monkeypatch):
     text, document, events = with_policies(1).to_json().ljust(reader.LARGE + 1), reader._document, []
 
-    def slowly(data):
+    def slowly(*arguments):
         events.append("in")
         time.sleep(0.05)
         events.append("out")
-        return document(data)
+        return document(*arguments)
 
     monkeypatch.setattr(reader, "_document", slowly)
     with ThreadPoolExecutor(3) as pool:
