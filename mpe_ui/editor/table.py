@@ -33,6 +33,8 @@ def show_table(scenario: Scenario, found: Sequence[Problem]) -> None:
         if len(firsts) > 1:
             key = f"table-page-{session.history().now.drawing}"
             pages = range(len(firsts))
+            # An edit can change a page's label, and the browser knows the choice only by its label.
+            st.session_state[key] = min(st.session_state.get(key, 0), pages[-1])
             page = st.selectbox("Page", pages, 0, label, key, label_visibility="collapsed", width=420)
     data = common_data(scenario, found) | {
         "scene": page_of(scenario, page),

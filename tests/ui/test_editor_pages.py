@@ -6,6 +6,7 @@ import pytest
 
 import mpe_core
 from mpe_core.scenario.reader import parse
+from mpe_ui.editor import table
 from tests.reference.pages import page_with
 
 END = {"end": [{"to": None}]}
@@ -41,3 +42,16 @@ def test_pressing_the_first_remedy_finishes_a_draft(draft):
         if offered := [button for button in app.button if button.key.startswith("remedy")]:
             assert not offered[0].click().run().exception
     assert not mpe_core.exact(app.session_state["history"].scenario).values.any()
+
+
+def test_the_tables_pages_hold_every_outcome_once_though_one_action_fills_several():
+    scenario = mpe_core.load("figure-1:S=400")
+    pages = (table.page_of(scenario, page)["states"] for page in range(20))
+    shown = [
+        (s["name"], a["name"], o["index"])
+        for page in pages
+        for s in page
+        for a in s["actions"]
+        for o in a["outcomes"]
+    ]
+    assert shown == [(s, a, i) for _, s, own in scenario.states() for a in own for i in range(len(own[a]))]
