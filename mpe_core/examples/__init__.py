@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from mpe_core import limits
 from mpe_core.errors import InputError, did_you_mean, quoted
-from mpe_core.examples import figures, stories
-from mpe_core.examples.frozen_lake import frozen_lake
+from mpe_core.examples import figures, grids, stories
 from mpe_core.examples.random_mdp import PARTS, random_mdp
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import parse_number
@@ -128,9 +127,28 @@ EXAMPLES = {
             "frozen-lake",
             "FrozenLake",
             "A careful walk across slippery ice, and variations of it. State 6@3 is cell 6 at step 3.",
-            frozen_lake,
+            grids.frozen_lake,
             (_policies(8), Parameter("H", 20, 7, limits.LAYERS, "number of steps"), _SEED),
             lambda K, H, **_: (K + 8) * H * 132,
+        ),
+        Example(
+            "frozen-lake-8x8",
+            "FrozenLake 8×8",
+            "The large lake, where the walk is long and one slip can part two policies for good.",
+            grids.large_lake,
+            (_policies(4), Parameter("H", 30, 16, limits.LAYERS, "number of steps"), _SEED),
+            lambda K, H, **_: (K + 8) * (H - 6) * 636,
+        ),
+        Example(
+            "cliff",
+            "The cliff",
+            "Sutton and Barto's cliff: a safe path, a daring one along the edge, and three between.",
+            grids.cliff,
+            (
+                Parameter("slip", 0.05, 0.0, 1.0, "probability that a move goes sideways"),
+                Parameter("H", 24, 17, limits.LAYERS, "number of steps"),
+            ),
+            lambda H, **_: 13 * (H - 6) * 444,
         ),
         Example(
             "near-twins",

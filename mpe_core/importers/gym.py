@@ -75,7 +75,9 @@ def read_environment(env: Any) -> Mdp:
                 "runs it with its wrappers, or import env.unwrapped to leave them out."
             )
         env = env.env
-    return read_gym_table(inner.P, next((getattr(inner, s) for s in STARTS if hasattr(inner, s)), None))
+    mdp = read_gym_table(inner.P, next((getattr(inner, s) for s in STARTS if hasattr(inner, s)), None))
+    is_lake = type(inner).__name__ == "FrozenLakeEnv"
+    return replace(mdp, rows=tuple(b"".join(row).decode() for row in inner.desc)) if is_lake else mdp
 
 
 def _changes_steps(wrapper: type) -> bool:

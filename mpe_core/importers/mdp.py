@@ -60,6 +60,7 @@ class Mdp:
     discount: float | None = None  # the source's own discount
     costs: bool = False  # the source gave costs, which are negated here
     keys: Mapping[str, Any] = field(default_factory=dict)  # the states of a Python table, by name
+    rows: tuple[str, ...] = ()  # the map of a Gymnasium lake
 
     @cached_property
     def number(self) -> dict[str, int]:

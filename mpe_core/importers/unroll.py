@@ -13,6 +13,7 @@ import numpy as np
 from mpe_core import limits
 from mpe_core import policies as generators
 from mpe_core.errors import InputError, check_known, quoted
+from mpe_core.importers.maps import with_map
 from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.policy import PolicyTable
 from mpe_core.importers.returns import first_reward, return_range
@@ -128,6 +129,7 @@ class Unrolling:
             description=f"Unrolled to horizon {self.horizon} from {start}{discounted}. "
             + " ".join(["The number after @ in a state's name is the step.", *self.notes]),
         )
+        scenario = with_map(scenario, self.mdp, self.horizon, self.discount)
         return replace(scenario, policies=self._policies(scenario, names))
 
     def _layers(self, names: list[dict[int, str]]) -> tuple[Layer, ...]:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from mpe_core.examples import EXAMPLES, Example
 from mpe_core.scenario.document import Scenario
+from mpe_core.scenario.grid import CLIFF, GOAL, HOLE, START, Grid, placed
 from mpe_core.scenario.layout import heights
 from mpe_core.scenario.numbers import chance_value
 from mpe_core.truth import truth_of
@@ -29,7 +30,7 @@ def show() -> None:
 def _card(example: Example) -> None:
     picture, sizes = _preview(example.name)
     with st.container(key=f"card-{example.name}", border=True, gap="xsmall", height="stretch"):
-        st.image(picture, width="stretch", alt="The paths of its first policies")
+        st.image(picture, width="stretch", alt="A sketch of its MDP")
         st.markdown(f"**{text.markdown(example.title)}**  \n:small[{text.markdown(example.summary)}]")
         st.caption(sizes)
         with st.container(horizontal=True, key=f"ways-{example.name}"):
@@ -42,7 +43,22 @@ def _card(example: Example) -> None:
 @cache
 def _preview(name: str) -> tuple[str, str]:
     scenario = EXAMPLES[name].build()
-    return thumbnail(scenario), autosave.summary(scenario)
+    found = placed(scenario)
+    return map_thumbnail(found.grid) if found else thumbnail(scenario), autosave.summary(scenario)
+
+
+def map_thumbnail(grid: Grid) -> str:
+    """An SVG of the map's tiles."""
+    side = min((WIDTH - MARGIN) / grid.width, (HEIGHT - MARGIN) / len(grid.rows))
+    left, top = (WIDTH - side * grid.width) / 2, (HEIGHT - side * len(grid.rows)) / 2
+    fills = {START: palette.policy_colour(0), GOAL: "#ffd45e", HOLE: palette.NEUTRAL, CLIFF: "#f08c82"}
+    marks = "".join(
+        f'<rect x="{left + side * column:.1f}" y="{top + side * row:.1f}" width="{side - 1.5:.1f}" '
+        f'height="{side - 1.5:.1f}" rx="2" fill="{fills.get(tile, palette.NEUTRAL + "30")}"/>'
+        for row, tiles in enumerate(grid.rows)
+        for column, tile in enumerate(tiles)
+    )
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{marks}</svg>'
 
 
 def thumbnail(scenario: Scenario) -> str:

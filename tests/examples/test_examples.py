@@ -4,7 +4,7 @@ import pytest
 
 from mpe_core import InputError, exact, load
 from mpe_core.examples import EXAMPLES
-from mpe_core.examples.frozen_lake import ACTIONS
+from mpe_core.scenario.grid import DIRECTIONS
 from mpe_core.scenario.reader import parse
 
 
@@ -41,15 +41,28 @@ def test_a_wrong_name_or_parameter_is_explained(name, message):
         load(name)
 
 
-def test_frozen_lake_has_the_values_of_gymnasium_s():
-    horizon, table = 12, gymnasium.make("FrozenLake-v1").unwrapped.P
-    scenario = load(f"frozen-lake:K=6,H={horizon}")
+@pytest.mark.parametrize(
+    ("spec", "environment", "order"),
+    [
+        ("frozen-lake:K=6,H=12", "FrozenLake-v1", DIRECTIONS),
+        ("frozen-lake-8x8:K=3,H=24", "FrozenLake8x8-v1", DIRECTIONS),
+        ("cliff:slip=0", "CliffWalking-v1", DIRECTIONS[::-1]),
+        ("cliff:slip=2/3", "CliffWalkingSlippery-v1", DIRECTIONS[::-1]),
+    ],
+)
+def test_the_grids_have_the_values_of_gymnasium_s(spec, environment, order):
+    scenario, env = load(spec), gymnasium.make(environment).unwrapped
     for policy, ours in zip(scenario.policies.values(), exact(scenario).values, strict=True):
-        values = [0] * 16
-        for step in range(horizon, 0, -1):
-            moves = [table[cell][ACTIONS.index(policy.get(f"{cell}@{step}", "left"))] for cell in range(16)]
+        values = [0] * len(env.P)
+        for step in range(len(scenario.layers), 0, -1):
+            moves = [env.P[cell][order.index(policy.get(f"{cell}@{step}", "left"))] for cell in sorted(env.P)]
             values = [sum(p * (r + (not done) * values[to]) for p, to, r, done in move) for move in moves]
-        assert ours == pytest.approx(values[0])
+        assert ours == pytest.approx(env.initial_state_distrib @ values) and ours != 0
+
+
+def test_the_daring_path_is_best_on_firm_ground_and_worst_when_it_slips():
+    assert exact("cliff:slip=0").values.tolist() == [-17, -17, -15, -15, -13]
+    assert exact("cliff").values.argmin() == list(load("cliff").policies).index("daring")
 
 
 @pytest.mark.parametrize("name", ["frozen-lake", "frozen-lake:K=64,seed=3", "frozen-lake:K=32,H=7"])

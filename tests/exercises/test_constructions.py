@@ -109,7 +109,7 @@ def test_tricks_that_miss_the_point():
 
 
 def test_the_gallery_gives_no_answer_away():
-    examples = {name: example.build() for name, example in EXAMPLES.items() if name != "frozen-lake"}
+    examples = {name: example.build() for name, example in EXAMPLES.items() if "frozen-lake" not in name}
     passing = [
         (name, key) for name in CONSTRUCTIONS for key, built in examples.items() if not unmet(name, built)
     ]

@@ -6,7 +6,7 @@ import msgspec
 
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Scenario, ending
-from mpe_core.scenario.edits import actions, layers, policies, rows, states
+from mpe_core.scenario.edits import actions, grid, layers, policies, rows, states
 from mpe_core.scenario.edits.base import Change, Edit
 
 AnyEdit = (
@@ -37,6 +37,8 @@ AnyEdit = (
     | policies.SetMix
     | policies.RepairChoice
     | policies.CompletePolicies
+    | grid.Paint
+    | grid.SetGrid
 )
 
 

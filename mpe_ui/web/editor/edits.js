@@ -28,6 +28,8 @@
  *   | {kind: "SetMix", policy: string, state: string, chances: [string, string][], every_step?: boolean}
  *   | {kind: "RepairChoice", policy: string, state: string}
  *   | {kind: "CompletePolicies"}
+ *   | {kind: "Paint", cells: [number, number][], tile: string}
+ *   | {kind: "SetGrid", field: string, text: string}
  * } DocumentEdit
  */
 
