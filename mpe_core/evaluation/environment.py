@@ -62,8 +62,8 @@ class Episodes:
             else:
                 needed = (len(prefix) + 1) * (problem.budget or 0) / (problem.cost + 1) + 1
                 goal = sqrt(2 * variance * problem.log_term / needed) + problem.log_term / needed
-            # New places grow rarer. Counting on 1/√episodes for that is cautious where states recur.
-            decline = sqrt(max(needed * problem.n_policies / (problem.cost + 1), 1))
+            # The more episodes are still to come, the more places will be seen again.
+            decline = sqrt(max(needed * problem.n_policies / (problem.cost + 1) - 1, 0))
             self._joins[k] = (
                 self._strandings[k] + 1 / 2
                 <= min(STRANDED_AT_THE_END * goal * decline, 1 / 4) * self._tries[k]

@@ -184,7 +184,7 @@ class LogReplay:
             total += problem.discount**row.step * row.reward
             moved = paths.move(place, row.action, row.reward, row.step)
             if row.ends or row.step + 1 == problem.horizon:
-                problem.check_return(
+                problem.checked_return(
                     total, f"Episode {quoted(row.episode)} of the log", row.state, row.action
                 )
                 paths.finish(moved, row.state, row.action)

@@ -53,4 +53,10 @@ class Overlap:
         for pair, (_, onward) in sorted(self._moves.items(), key=lambda move: -move[0][0]):
             extra = sum(max(short[after], 0) * n / arrivals[after] for after, n in onward.items())
             short[pair[:2]] += most[pair] + extra * onward.total() / max(onward.total() - onward[None], 1)
-        return sum(count for place, count in short.items() if place and place[0] == 0)
+        begun: Counter[StateAtStep] = Counter()
+        for pair, (_, onward) in self._moves.items():
+            begun[0, pair[1]] += onward.total() * (pair[0] == 0)
+        # Nobody steers where episodes begin, so the neediest start states decide. The very neediest are noise.
+        begun, episodes = +begun, begun.total()
+        resets = [short[place] * episodes / n for place, n in begun.items()]
+        return float(np.quantile(resets, 0.8, weights=list(begun.values()), method="inverted_cdf"))

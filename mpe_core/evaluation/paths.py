@@ -14,7 +14,6 @@ import numpy as np
 
 from mpe_core import limits
 from mpe_core.arrays import Floats, Ints
-from mpe_core.errors import quoted
 from mpe_core.evaluation.policies import Mixture
 from mpe_core.evaluation.problem import Problem
 from mpe_core.intervals import Estimate
@@ -95,12 +94,9 @@ class Paths:
         return moved
 
     def finish(self, paths: list[Path], state: Any, action: Hashable) -> None:
-        low, high = self._problem.returns
+        problem = self._problem
         for k, number, total in paths:
-            if not low <= total <= high:
-                owner = f"An episode of policy {quoted(self._problem.policies[k].name)}"
-                self._problem.check_return(total, owner, state, action)
-            self.returns[k][number] = total
+            self.returns[k][number] = problem.checked_return(total, problem.policies[k].owner, state, action)
             self.finished[k] += 1
 
     def waiting(self) -> Iterator[tuple[Hashable, Hashable, Path]]:

@@ -16,6 +16,7 @@ from mpe_core.importers.space import Space
 from mpe_core.scenario.numbers import SUM_TOLERANCE
 
 MOST_CACHED = 2**20  # choices, of all the policies together
+_AT_STEP = object()
 
 # From a state, its key and the step (from 0) to an action or a dictionary of probabilities.
 Rule = Callable[[Any, Hashable, int], Any]
@@ -43,14 +44,15 @@ class Policy:
     """A table's choices are looked up once. A function may toss coins, so it is asked at every visit."""
 
     def __init__(self, name: str, rule: Rule, accept: Accept, room: int = 0, by_step: bool = False) -> None:
-        self.name = name
+        self.name, self.owner = name, f"An episode of policy {quoted(name)}"
         self._rule, self._accept, self._room, self._by_step = rule, accept, room, by_step
-        self._known: dict[Hashable, Any] = {}
+        self.known: dict[Hashable, Any] = {}
+        """The choices that were looked up, by the state's key. Those that depend on the step never match one."""
 
     def choose(self, state: Any, key: Hashable, step: int) -> Any:
         """An action, or a `Mixture`."""
-        place = (key, step) if self._by_step else key
-        if (choice := self._known.get(place)) is not None:
+        place = (_AT_STEP, key, step) if self._by_step else key
+        if (choice := self.known.get(place)) is not None:
             return choice
         try:
             choice = self._rule(state, key, step)
@@ -59,8 +61,8 @@ class Policy:
             raise InputError(
                 f"Policy {quoted(self.name)} at state {quoted(state)}: {cause(error)}"
             ) from error
-        if len(self._known) < self._room:
-            self._known[place] = choice
+        if len(self.known) < self._room:
+            self.known[place] = choice
         return choice
 
     def _action(self, action: Any) -> Hashable:

@@ -69,7 +69,7 @@ class Problem:
             share = max(self.share_done, self.cost / self.budget if self.budget else 0)
             self.progress(share, f"{self.cost:,} {'samples' if self.unit == 'steps' else self.unit}")
 
-    def check_return(self, total: float, owner: str, state: Any, action: Any) -> None:
+    def checked_return(self, total: float, owner: str, state: Any, action: Any) -> float:
         low, high = self.returns
         if not low <= total <= high and max(low - total, total - high) > ROUNDING * self.span:
             raise RangeError(
@@ -77,6 +77,7 @@ class Problem:
                 f"state {quoted(state)} with action {quoted(action)}. The intervals hold only if that range "
                 "bounds every return, so widen it."
             )
+        return total
 
 
 def checked_reward(reward: Any) -> float:

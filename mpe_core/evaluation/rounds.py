@@ -7,16 +7,16 @@ have seen would hint at its unread entries.
 """
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.errors import quoted
 from mpe_core.evaluation.policies import Mixture
 from mpe_core.evaluation.problem import Problem
 from mpe_core.evaluation.sharing import DRAW_BYTES, MOST_BYTES, SHARING
-from mpe_core.evaluation.step_function import StepFunction
+from mpe_core.evaluation.step_function import Draw, StepFunction
 from mpe_core.intervals import Estimate
 from mpe_core.intervals.betting import betting
 from mpe_core.intervals.tally import Tally
@@ -26,6 +26,10 @@ GROWTH = 1 / 16
 EARLY_BATCH = 32  # rounds. Batches grow faster up to here, since small ones keep few workers busy.
 MOST_RUNNING = 2**14  # episodes in a batch. More gain nothing, and leave the processor's cache.
 _START = object()
+
+_Move = tuple[
+    int, float, Any, Any, Draw
+]  # the round, the return so far, the state, the action and its sample
 
 
 class Rounds:
@@ -74,38 +78,38 @@ class Rounds:
 
     def _play(self, policies: Ints, returns: Floats) -> None:
         """Writes returns[i, j] as the j-th episode of policies[i] ends."""
-        problem, sharing, read = self.problem, self._sharing, self._sharing.read
-        low, high = problem.returns
-        sharing.next_step()
-        starts = [
-            [read(k, j, None, _START, None) for j in range(returns.shape[1])] for k in policies.tolist()
+        self._sharing.next_step()
+        running: list[list[_Move]] = [
+            [
+                (j, 0.0, None, None, self._sharing.read(k, j, None, _START, None))
+                for j in range(returns.shape[1])
+            ]
+            for k in policies.tolist()
         ]
-        self._function.start(sharing.wanted)
-        running = [[(j, draw[0], draw[1], 0.0) for j, draw in enumerate(draws)] for draws in starts]
-        for step in range(problem.horizon):
-            sharing.next_step()
-            moves: list[list[Any]] = []
-            for k, episodes in zip(policies.tolist(), running, strict=True):
-                choose = problem.policies[k].choose
-                moves.append(own := [])
-                for j, state, key, total in episodes:
-                    action = choose(state, key, step)
-                    if type(action) is Mixture:
-                        action = action.pick(sharing.uniform(j, key))
-                    own.append((j, state, action, total, read(k, j, state, key, action)))
-            self._function.step(sharing.wanted)
-            self.visits += sum(map(len, moves))
-            weight, last, running = problem.discount**step, step + 1 == problem.horizon, []
-            for row, own in enumerate(moves):
-                running.append(episodes := [])
-                for j, state, action, total, (after, key, reward, done) in own:
-                    total += weight * reward
-                    if not (done or last):
-                        episodes.append((j, after, key, total))
-                        continue
-                    if not low <= total <= high:
-                        owner = f"An episode of policy {quoted(problem.policies[policies[row]].name)}"
-                        problem.check_return(total, owner, state, action)
-                    returns[row, j] = total
+        self._function.start(self._sharing.wanted)
+        for step in count():
+            self._sharing.next_step()
+            running = [
+                self._move_on(*own, step) for own in zip(policies.tolist(), running, returns, strict=True)
+            ]
             if not any(running):
-                break
+                return
+            self._function.step(self._sharing.wanted)
+            self.visits += sum(map(len, running))
+
+    def _move_on(self, k: int, moves: list[_Move], returns: Floats, step: int) -> list[_Move]:
+        """Policy k's episodes take the outcomes of their last moves. Those that go on ask for their next."""
+        problem, policy, read = self.problem, self.problem.policies[k], self._sharing.read
+        known, weight, over = policy.known.get, problem.discount ** max(step - 1, 0), step == problem.horizon
+        next_moves = []
+        for j, total, before, last_action, (state, key, reward, done) in moves:
+            total += weight * reward
+            if done or over:
+                returns[j] = problem.checked_return(total, policy.owner, before, last_action)
+                continue
+            if (action := known(key)) is None:
+                action = policy.choose(state, key, step)
+            if type(action) is Mixture:
+                action = action.pick(self._sharing.uniform(j, key))
+            next_moves.append((j, total, state, action, read(k, j, state, key, action)))
+        return next_moves
