@@ -134,7 +134,7 @@ def workers() -> Iterator[list[str]]:
     def timed(executor: Executor | None) -> tuple[float, Any]:
         began = time.perf_counter()
         result = mpe_core.evaluate(
-            slow_step, policies, start=0, horizon=5, returns=(0, 5), accuracy=0.08, executor=executor
+            slow_step, policies, start=0, horizon=5, returns=(0, 5), accuracy=0.05, executor=executor
         )
         return time.perf_counter() - began, result.to_dict()
 

@@ -56,7 +56,7 @@ class Overlap:
         begun: Counter[StateAtStep] = Counter()
         for pair, (_, onward) in self._moves.items():
             begun[0, pair[1]] += onward.total() * (pair[0] == 0)
-        # Nobody steers where episodes begin, so the neediest start states decide. The very neediest are noise.
+        # Nobody steers where episodes begin, so the neediest start states decide, noise aside.
         begun, episodes = +begun, begun.total()
         resets = [short[place] * episodes / n for place, n in begun.items()]
         return float(np.quantile(resets, 0.8, weights=list(begun.values()), method="inverted_cdf"))

@@ -47,7 +47,7 @@ class Policy:
         self.name, self.owner = name, f"An episode of policy {quoted(name)}"
         self._rule, self._accept, self._room, self._by_step = rule, accept, room, by_step
         self.known: dict[Hashable, Any] = {}
-        """The choices that were looked up, by the state's key. Those that depend on the step never match one."""
+        """The choices that were looked up, by the state's key unless they depend on the step."""
 
     def choose(self, state: Any, key: Hashable, step: int) -> Any:
         """An action, or a `Mixture`."""

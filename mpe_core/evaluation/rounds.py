@@ -1,9 +1,9 @@
 """Rounds on a step function: a batch of episodes for each policy, which all move one step at a time.
 
-A policy reads its samples in the order batch, step, episode. The batches are fixed beforehand, so which
-episode reads an entry of a tape depends only on what that policy has read before. Every read is then a
-fresh sample for it, and its episodes are independent. Batches that were sized by what the other policies
-have seen would hint at its unread entries.
+A policy reads its samples in the order batch, step, episode, and its batches are sized by its own returns.
+So which episode reads an entry of a tape depends only on what that policy has read before. Every read is
+then a fresh sample for it, and its episodes are independent. Batches that were sized by what the other
+policies have seen would hint at its unread entries.
 """
 
 from collections.abc import Iterator
@@ -21,9 +21,9 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.betting import betting
 from mpe_core.intervals.tally import Tally
 
-# A batch adds this share to the rounds. It bounds what the last batch overshoots, or loses to a stop.
-GROWTH = 1 / 16
-EARLY_BATCH = 32  # rounds. Batches grow faster up to here, since small ones keep few workers busy.
+# A batch adds these shares to a policy's episodes: the first while they are surely too few, and then the
+# second. Large batches keep workers busy, and small ones lose little by overshooting or to a stop.
+FAST_GROWTH, GROWTH = 1 / 3, 1 / 16
 MOST_RUNNING = 2**14  # episodes in a batch. More gain nothing, and leave the processor's cache.
 _START = object()
 
@@ -39,24 +39,25 @@ class Rounds:
         self.data = Tally(problem, detailed=True)
         self.visits = 0
         """The policies' steps so far, which is what separate episodes would have cost."""
-        self._asked = self._done = 0
-        self._widest = max(min(MOST_RUNNING, MOST_BYTES // 4 // (DRAW_BYTES + state_bytes)), 1)
-        # No run needs fewer rounds than this, so an eighth of it overshoots little.
-        self._fewest = min(
-            problem.log_term * problem.span / (2 * problem.accuracy) if problem.accuracy else np.inf,
-            problem.budget / (problem.n_policies * problem.horizon) if problem.budget else np.inf,
+        self._asked, self._paired = 0, method == "coupled"
+        self._done = np.zeros(problem.n_policies, dtype=np.int64)
+        self._widest = max(
+            min(MOST_RUNNING, MOST_BYTES // 4 // (DRAW_BYTES + state_bytes)) // problem.n_policies, 1
         )
 
     def estimate(self) -> Estimate:
         return betting(self.data, self.problem.delta)
 
     def extend(self, rounds: int, policies: Ints) -> None:
-        """Whole batches, until there are at least so many more rounds than were asked for before."""
+        """Whole batches, until each has at least so many more episodes than were asked for before."""
         self._asked += rounds
-        while self._done < self._asked:
-            returns = np.full((len(policies), self._next_batch()), np.nan)
+        while len(policies := policies[self._done[policies] < self._asked]):
+            sizes = self._batch_sizes()[policies]
+            sizes = np.full_like(sizes, sizes.min()) if self._paired else sizes
+            self._done[policies] += sizes
+            returns = np.full((len(policies), sizes.max()), np.nan)
             try:
-                self._play(policies, returns)
+                self._play(policies, [row[:size] for row, size in zip(returns, sizes, strict=True)])
             finally:
                 # Episodes that end early are no fair sample, so only those before the first unfinished count.
                 rows, columns = np.nonzero(np.logical_and.accumulate(~np.isnan(returns), axis=1))
@@ -64,27 +65,29 @@ class Rounds:
 
     def blocks(self, policies: Ints, rounds: int) -> Iterator[tuple[Floats, Ints]]:
         """Exactly so many rounds, for a race. Pooled rounds cannot be paired, and must not be sized so."""
-        while rounds:
-            returns = np.empty((len(policies), self._next_batch(rounds)))
-            self._play(policies, returns)
-            rounds -= returns.shape[1]
+        for done in range(0, rounds, self._widest):
+            returns = np.empty((len(policies), min(rounds - done, self._widest)))
+            self._play(policies, list(returns))
             yield returns, np.ones(returns.shape[1], dtype=np.int64)
 
-    def _next_batch(self, most: float = np.inf) -> int:
-        size = min(max(GROWTH * self._done, min(self._done / 4, self._fewest / 8, EARLY_BATCH)), most)
-        size = max(int(min(size, self._widest / self.problem.n_policies)), 1)
-        self._done += size
-        return size
+    def _batch_sizes(self) -> Ints:
+        """(K,) each from that policy's own returns alone."""
+        problem, done = self.problem, self._done
+        too_few = np.full(len(done), (problem.budget or np.inf) / (problem.n_policies * problem.horizon))
+        if problem.accuracy:
+            spread = np.maximum(
+                2 * (self.data.deviation / problem.accuracy) ** 2, problem.span / (2 * problem.accuracy)
+            )
+            too_few = np.minimum(too_few, problem.log_term * spread)
+        sizes = np.clip(too_few - done, GROWTH * done, FAST_GROWTH * done)
+        return np.ceil(sizes).clip(1, self._widest).astype(np.int64)
 
-    def _play(self, policies: Ints, returns: Floats) -> None:
-        """Writes returns[i, j] as the j-th episode of policies[i] ends."""
+    def _play(self, policies: Ints, returns: list[Floats]) -> None:
+        """Writes returns[i][j] as the j-th episode of policies[i] ends."""
         self._sharing.next_step()
         running: list[list[_Move]] = [
-            [
-                (j, 0.0, None, None, self._sharing.read(k, j, None, _START, None))
-                for j in range(returns.shape[1])
-            ]
-            for k in policies.tolist()
+            [(j, 0.0, None, None, self._sharing.read(k, j, None, _START, None)) for j in range(len(own))]
+            for k, own in zip(policies.tolist(), returns, strict=True)
         ]
         self._function.start(self._sharing.wanted)
         for step in count():

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from copy import deepcopy
 from itertools import pairwise
 from math import ceil, sqrt
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,12 @@ from mpe_core.evaluation.policies import cause
 from mpe_core.evaluation.problem import Problem, checked_reward
 from mpe_core.evaluation.states import key_of
 
+TASK_SECONDS = 0.3  # A cluster takes about a hundredth of a second to hand out a task.
+
 Step = Callable[[Any, Any, np.random.Generator], tuple[Any, float, bool]]
 # A sample is asked for as [state, key, action], and then filled in as [next state, its key, reward, done].
 Draw = list[Any]
+_Seed = tuple[int, int, int]
 _Answers = tuple[list[Draw], BaseException | None]
 
 
@@ -24,7 +28,7 @@ class StepFunction:
     def __init__(self, problem: Problem, step: Step, start: Any, executor: Executor | None) -> None:
         self._problem, self._step, self._start, self._executor = problem, step, start, executor
         self._rng = np.random.default_rng([problem.seed, 0, 0])
-        self._blocks = 0
+        self._blocks, self._seconds_a_call = 0, TASK_SECONDS
 
     def start(self, draws: list[Draw]) -> None:
         """Fills each with a start state. These are not charged."""
@@ -33,10 +37,12 @@ class StepFunction:
 
     def step(self, draws: list[Draw]) -> None:
         """Fills each with a sample. Blocks and their seeds depend on the number of draws alone."""
+        if not draws:
+            return
         self._problem.afford(len(draws))
         # Seeding takes as long as dozens of quick calls, and an executor needs a few blocks for each worker.
-        count = min(len(draws), 2 * ceil(sqrt(len(draws)) / 6))
-        edges = [len(draws) * block // max(count, 1) for block in range(count + 1)]
+        count = min(len(draws), 2 * ceil(sqrt(len(draws)) / 4))
+        edges = [len(draws) * block // count for block in range(count + 1)]
         blocks = [draws[a:b] for a, b in pairwise(edges)]
         seeds = [(self._problem.seed, 1, self._blocks + block) for block in range(count)]
         self._blocks += count
@@ -56,7 +62,7 @@ class StepFunction:
                 f"The step function at state {quoted(state)}, action {quoted(action)}: {cause(error)}"
             ) from error
 
-    def _answers(self, blocks: list[list[Draw]], seeds: list[tuple[int, int, int]]) -> Iterator[_Answers]:
+    def _answers(self, blocks: list[list[Draw]], seeds: list[_Seed]) -> Iterator[_Answers]:
         if self._executor is None:
             for block, seed in zip(blocks, seeds, strict=True):
                 answers, error = _call(self._step, block, seed)
@@ -64,12 +70,20 @@ class StepFunction:
                 if error:
                     return
             return
+        # How blocks are grouped into tasks changes no result, so it may follow the clock.
+        expected = self._seconds_a_call * sum(map(len, blocks))
+        tasks = np.array_split(
+            range(len(blocks)), min(2 * ceil(expected / (2 * TASK_SECONDS) + 1e-9), len(blocks))
+        )
         futures = []
         try:
-            for block, seed in zip(blocks, seeds, strict=True):
-                futures.append(self._executor.submit(_call, self._step, block, seed))
+            for task in tasks:
+                futures.append(
+                    self._executor.submit(_timed, self._step, [(blocks[i], seeds[i]) for i in task])
+                )
             for future in futures:
-                yield future.result()
+                found, self._seconds_a_call = future.result()
+                yield from found
         except Exception as error:
             raise InputError(
                 f"The executor could not run the step function ({cause(error)}). A process pool needs a "
@@ -88,7 +102,13 @@ def start_state(start: Any, rng: np.random.Generator) -> tuple[Any, Hashable]:
         raise InputError(f"The start state: {cause(error)}") from error
 
 
-def _call(step: Step, draws: list[Draw], seed: tuple[int, int, int]) -> _Answers:
+def _timed(step: Step, blocks: list[tuple[list[Draw], _Seed]]) -> tuple[list[_Answers], float]:
+    began = perf_counter()
+    answers = [_call(step, *block) for block in blocks]
+    return answers, (perf_counter() - began) / sum(len(draws) for draws, _ in blocks)
+
+
+def _call(step: Step, draws: list[Draw], seed: _Seed) -> _Answers:
     """The answers up to the first failure, which is handed back so that the calls before it are counted."""
     rng, answers = np.random.default_rng(seed), []
     try:
