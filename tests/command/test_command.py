@@ -45,7 +45,7 @@ def test_json_is_what_the_python_calls_give():
 def test_tables_show_the_defaults_group_equal_policies_and_mark_what_is_not_proven():
     table = run("compare lemma-7 --budget 10000 --interval normal").stdout
     assert all(name in table for name in ("coupled", "mixture", "round-robin", "monte-carlo"))
-    assert "π2 and 14 equal" in table
+    assert "One row stands for π2 = π3 = " in table
     assert table.count("(not proven)") == 4
     assert "hold-out" in run("compare lemma-7 --accuracy 0.2 --access episodes").stdout
     assert "π1 is within 0.01 of the best" in run("rank lemma-7 --accuracy 0.01").stdout
