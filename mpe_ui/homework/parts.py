@@ -80,14 +80,16 @@ def chooser(label: str, titles: Mapping[str, str], parameter: str, name: str) ->
 
     names = list(titles)
     place = names.index(name)
-    labels = {f"{number}. {title}": one for number, (one, title) in enumerate(titles.items(), 1)}
-    st.session_state["exercise-chosen"] = list(labels)[place]
-    st.selectbox(
-        label,
-        labels,
-        key="exercise-chosen",
-        on_change=lambda: go(labels[st.session_state["exercise-chosen"]]),
-    )
+    labels = [f"{number}. {title}" for number, title in enumerate(titles.values(), 1)]
+
+    def choose() -> None:
+        # By its number, since the browser may send a label from before its tick was earned.
+        chosen = int(st.session_state["exercise-chosen"].partition(".")[0]) - 1
+        if chosen != place:
+            go(names[chosen])
+
+    st.session_state["exercise-chosen"] = labels[place]
+    st.selectbox(label, labels, key="exercise-chosen", on_change=choose)
     for word, icon, to in (("Previous", "arrow_back", place - 1), ("Next", "arrow_forward", place + 1)):
         # A slide has these buttons at its foot.
         if parameter != "exercise" or not session.projector():

@@ -194,3 +194,29 @@ def test_axe_finds_nothing_serious(new_page, settle, audit, scheme):
     press(page, "Search")
     expect(page.get_by_text("The claim is false.")).to_be_visible()
     check()
+
+
+@pytest.mark.server_only("It holds back the socket's messages.")
+def test_a_click_that_overtakes_a_new_tick_is_obeyed(page, settle):
+    """The menu's label gains a tick, while the browser still sends the label without it."""
+    held, gate = [], {"shut": False}
+
+    def relay(socket):
+        gate["send"] = socket.send
+        socket.connect_to_server().on_message(
+            lambda sent: (held.append if gate["shut"] else socket.send)(sent)
+        )
+
+    page.route_web_socket("**/_stcore/stream", relay)
+    page.goto(EXERCISES)
+    settle(page)
+    gate["shut"] = True
+    answer(page, str(SHEET["value"].variant(0).key.value))
+    while not any(b"Right." in message for message in held):
+        page.wait_for_timeout(50)
+    press(page, "Next")
+    gate["shut"] = False
+    for message in held:
+        gate["send"](message)
+    expect(page.get_by_text("What is the least")).to_be_visible()
+    settle(page)
