@@ -23,6 +23,9 @@ IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScrip
 # The static lab's Python may be too busy to say that it is running. It answers requests in their order.
 ANSWERED = """async () => !window.__streamlit
     || (await fetch(__streamlit.BACKEND_BASE_URL + '_stcore/health')).ok"""
+# With no graphics card, drawing the static lab's loading screen takes time from Python's start.
+UNSEEN_LOADING = """addEventListener('DOMContentLoaded', () => {
+    if (!location.search.includes('watch')) document.querySelector('#loading')?.replaceChildren() })"""
 STILL = """() => [document, ...[...document.querySelectorAll('*')].flatMap((part) => part.shadowRoot ?? [])]
     .every((root) => !root.querySelector('[data-autosave=saving]')
         && !root.getAnimations().some((change) => change.transitionProperty === 'opacity'
@@ -122,6 +125,7 @@ def new_page(browser, server, faults, monkeypatch):
         context = browser.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
+        context.add_init_script(UNSEEN_LOADING)
         context.on("console", note_console)
         context.on("request", note_request)
         context.on("weberror", lambda event: faults.append(f"script: {event.error}"))

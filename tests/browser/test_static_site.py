@@ -59,7 +59,7 @@ def until_stored(page, versions):
 def test_the_player_moves_while_python_loads_and_a_missing_file_is_named(page, audit, faults):
     held = []
     page.context.route("**/packages.bin", lambda route: held.append(route))
-    page.goto("/compare")
+    page.goto("/compare?watch")
     expect(page.frame_locator("#loading iframe").locator(".player")).to_have_attribute("data-layer", "1")
     expect(page.get_by_role("status")).to_contain_text("Loading Python")
     page.wait_for_function("document.querySelector('progress').value > 0.3")
@@ -100,9 +100,10 @@ def test_seeds_give_the_same_numbers_and_memory_runs_out_politely(new_page, sett
     publish(
         Path(seeded.__file__).read_text(encoding="utf-8"),
         "import json, numpy",
-        "if st.button('Run'): st.text(json.dumps(seeded_runs()))",
-        "if st.button('One array'): numpy.zeros(2**28)",
-        "if st.button('Many arrays'): [numpy.empty(2**27) for _ in range(5)]",
+        "run, one, many = map(st.button, ('Run', 'One array', 'Many arrays'))",
+        "if run: st.text(json.dumps(seeded_runs()))",
+        "if one: numpy.zeros(2**28)",
+        "if many: [numpy.empty(2**27) for _ in range(5)]",
     )
     page = new_page(base_url=f"{host.url}/")
     page.goto("/policies?example=lottery")
