@@ -110,6 +110,8 @@ def new_page(browser, server, faults, monkeypatch):
     monkeypatch.setattr(Page, "goto", lambda page, url, **how: goto(page, re.sub("^/", "./", url), **how))
 
     def note_console(message):
+        if message.type == "warning":
+            print(message.text)  # The static lab's Python logs here.
         # At a page's own address, Streamlit first looks for its server under that path.
         probing = "/_stcore/" in message.location["url"] and "404" in message.text
         if message.type == "error" and not probing:

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import anyio.to_thread
@@ -71,9 +72,12 @@ for owner, name, patch in (
     (anyio.to_thread, "run_sync", _call_on_this_thread),
 ):
     setattr(owner, name, patch)
-# st.image and st.logo import these two names from Pillow even for an SVG, which does not use them.
-sys.modules["PIL"] = type(sys)("PIL")
-vars(sys.modules["PIL"]).update(Image=None, ImageFile=None)
+# Missing modules that are imported and not used: by st.image and st.logo for an SVG, and by Gymnasium.
+stand_ins: dict[str, Any] = {
+    "PIL": SimpleNamespace(Image=None, ImageFile=None),
+    "_multiprocessing": SimpleNamespace(SemLock=SimpleNamespace(SEM_VALUE_MAX=0), sem_unlink=None),
+}
+sys.modules.update(stand_ins)
 
 app = st.App("/lab/app.py", on_script_error=_refuse_if_out_of_memory)
 gc.freeze()  # As on a server, the garbage collector need not go through the libraries again.
