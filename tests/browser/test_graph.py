@@ -177,7 +177,7 @@ def lesson_scenes():
 def test_the_gallery_reads(screen):
     for name in EXAMPLES:
         scenario = build_example(name)
-        screen.still(name, scene_of(scenario), complete=is_small(scenario) and not screen.projector)
+        screen.still(name, scene_of(scenario), complete=is_small(scenario))
     assert screen.found == {}
 
 
@@ -218,7 +218,7 @@ def test_no_exercise_omits_anything(screen):
 @pytest.mark.slow
 def test_random_drawings_read(screen):
     for seed in range(12):
-        screen.still(f"random {seed}", scene_of(random_drawing(seed)), complete=not screen.projector)
+        screen.still(f"random {seed}", scene_of(random_drawing(seed)), complete=True)
     for seed in range(4):
         screen.player(f"random {seed}", random_drawing(seed))
     assert screen.found == {}

@@ -22,7 +22,8 @@ export const STATE_RADIUS = RADIUS * FIXED_UNIT;
 export const ACTION_OFFSET = 66;
 // In pixels: in a window narrower than this the layers may always run down, and no frame asks to be higher than that.
 const [PHONE, HIGHEST] = [600, 1000];
-// A drawing up to this many times as high as its frame is panned, which keeps its labels. A higher one is squeezed.
+// Panning keeps all labels. A still drawing is squeezed only if it is higher than any frame may ask to be, and
+// a played one if it is this many times as high as its frame.
 const MOST_PANNED = 1.5;
 const MOST_STRETCH = 1.7;
 
@@ -89,7 +90,7 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
       };
 
   const [long, broad] = down ? [frame.height, frame.width] : [frame.width, frame.height];
-  const squeezed = drawing.breadth * least > MOST_PANNED * broad;
+  const squeezed = drawing.breadth * least > (pieces ? MOST_PANNED * broad : Math.max(HIGHEST, broad));
   const overflows = drawing.length * least > long;
   const byLength = overflows ? 1.1 * least : long / (drawing.length + drawing.air);
   const scale = clamp(Math.min(byLength, squeezed ? 1.2 * least : broad / drawing.breadth), least, largest);

@@ -4,7 +4,7 @@
 /** @import { Spot } from "./spots.js" */
 /** @import { Beat, Move, PlayerData, Tracing } from "./types.js" */
 import { Graph } from "../graph/graph.js";
-import { meet } from "../graph/plane.js";
+import { boxAround, meet } from "../graph/plane.js";
 import { html, svg } from "../shared/svg.js";
 import { roomForPieces } from "./pieces.js";
 import { drawnBy } from "./rounds.js";
@@ -131,11 +131,17 @@ export class Lane {
       const state = "state" in shape ? shape : "action" in shape ? shape.from : shape.from.from;
       const look = looks.get(shape) ?? (busy || state.state.layer <= passed ? "idle" : "open");
       if (mark.dataset.look !== look) mark.dataset.look = look;
-      if (shape === state && state.squeezed)
-        mark.classList.toggle(
-          "covered",
-          boxes.some((box) => meet(box, state.name.box)),
-        );
+      if (!state.squeezed || "curve" in shape) continue;
+      // The pieces carry their own names here. The graph's give way to them, and to the dice left behind.
+      const covered =
+        "state" in shape ? boxes.some((box) => meet(box, shape.name.box)) : state.state.layer <= passed;
+      const side = "state" in shape ? 2 * shape.radius : Math.max(shape.side, 5);
+      const body = boxAround(shape, side, side);
+      mark.classList.toggle("covered", covered);
+      mark.classList.toggle(
+        "overwritten",
+        spots.some(({ name }) => name && meet(name.box, body)),
+      );
     }
   }
 }

@@ -13,7 +13,7 @@ import { joined, setsOf } from "./rounds.js";
 /**
  * @typedef {Point & {group: Move, cluster: Cluster, size: number, box: Box, die?: Point, name?: Label}} Spot
  *   The point is the middle of the tokens. `box` holds them and the die of an active set.
- * @typedef {{group: Move, at: Point, side: -1 | 0 | 1, name?: string}} Wish
+ * @typedef {{group: Move, at: Point & {radius?: number}, side: -1 | 0 | 1, name?: string}} Wish
  *   The tokens stand before the point, on it or after it.
  */
 
@@ -100,7 +100,12 @@ export class Spots {
       .map(({ name, ...wish }) => {
         const cluster = new Cluster(wish.group.members, this.#policies, wish.side < 0 && !down && !short);
         const text = name ? lettering(wish.side ? "action" : "state", name, family) : undefined;
-        return { ...wish, cluster, text, half: cluster[breadth] / 2 + PADDING };
+        return {
+          ...wish,
+          cluster,
+          text,
+          half: Math.max(cluster[breadth] / 2 + PADDING, wish.at.radius ?? 0),
+        };
       });
     const bare = total(items.map(({ half }) => 2 * half));
     const named = (bare + total(items.map(({ text }) => text?.[breadth] ?? 0))) * this.size <= high - low;
