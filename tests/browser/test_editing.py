@@ -353,7 +353,7 @@ def test_a_fresh_start_keeps_the_exercise(editor):
     set_work = replace(build_example("lemma-7:K=2"), exercise={"question": "Make D large."})
     editor.visit(link.link_to("/draw", link.pack(set_work))).press("New blank")
     expect(editor.states).to_have_count(1)
-    assert editor.scenario() == replace(blank(), exercise=set_work.exercise)
+    assert editor.scenario() == replace(blank(), title=set_work.title, exercise=set_work.exercise)
 
 
 def test_a_component_is_cleaned_up_only_once_it_has_left_the_page(page):
