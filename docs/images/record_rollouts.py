@@ -38,10 +38,10 @@ def frames(page: Page) -> Iterator[tuple[Image.Image, int]]:
     yield picture(), ENDING - READING
     rounds = page.get_by_role("slider", name="Round")
     last = int(rounds.get_attribute("max") or 0)
-    for stop in range(last % 4, last + 1, 4):
-        rounds.fill(str(stop))
+    for index in range(last % 4, last + 1, 4):
+        rounds.fill(str(index))
         rounds.blur()
-        yield picture(), 5 * FRAME if stop < last else 2 * ENDING
+        yield picture(), 5 * FRAME if index < last else 2 * ENDING
 
 
 def main() -> None:
