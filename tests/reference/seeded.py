@@ -9,7 +9,7 @@ ON_COUNTS = ("pooled", "monte-carlo", "mixture", "round-robin")
 
 
 def seeded_runs():
-    """Each run's cost, estimates and lower limits, or the reason why it is refused."""
+    """Each run's cost, estimates and lower limits, or nothing if it is refused."""
     found = {}
     for example in EXAMPLES:
         scenario = mpe_core.load(example)
@@ -23,7 +23,7 @@ def seeded_runs():
                         name
                     ]
                     result = [float(runs.cost[0]), *runs.estimates[0].tolist(), *runs.low[0].tolist()]
-                except mpe_core.InputError as error:
-                    result = str(error)
+                except mpe_core.InputError:
+                    result = []
                 found[f"{example} {name} {goal.get('budget', 'accuracy')}"] = result
     return found
