@@ -27,6 +27,17 @@ def enter(page, label, text):
     return field
 
 
+def paste(page, label, text):
+    page.get_by_label(label, exact=True).evaluate(
+        """(field, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+        }""",
+        text,
+    )
+
+
 def test_the_table_shows_the_document_and_keeps_what_it_refuses(editor, page, audit):
     editor.visit("/draw?example=lemma-7:K=2").view("Table")
     first, second = (f"Probability of s2, go, outcome {n}" for n in (1, 2))
@@ -59,18 +70,14 @@ def test_the_table_shows_the_document_and_keeps_what_it_refuses(editor, page, au
     expect(refusals).to_have_count(3)
     page.keyboard.press("Control+z")
     expect(bad).to_have_value("")
-    page.get_by_label("State of a new row", exact=True).evaluate(
-        """(field) => {
-            const clipboardData = new DataTransfer();
-            clipboardData.setData("text/plain", "s2\\tjump\\tmoon\\t25%\\r\\ns2\\tjump\\twin\\t\\t1\\r\\n");
-            field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-        }"""
-    )
+    paste(page, "Name of s2, go", "walk\ts3′\t1/4\t2\r\n\twin\t3/4\t\r\n")
+    paste(page, "State of a new row", "s2\tjump\tmoon\t25%\r\ns2\tjump\twin\t\t1\r\n")
     editor.press("Delete the state moon")
     page.get_by_label("State of a new row", exact=True).fill("s2")
     page.get_by_label("Action of a new row").fill("rest")
     editor.view("Canvas")
     actions = editor.scenario().actions_of("s2")
+    assert actions["walk"] == (Outcome("s3′", "1/4", 2), Outcome("win", "3/4"))
     assert (actions["jump"], actions["rest"]) == ((Outcome("win", 1, 1),), (Outcome(None),))
 
 

@@ -36,7 +36,12 @@ class Table {
     this.#data = data;
     const frame = (this.#frame = new Frame(parentElement));
     frame.root.classList.add("transitions");
-    frame.onSend = () => queueMicrotask(() => this.#render());
+    // A paste makes many edits at once, and the table is drawn after the last.
+    let sent = 0;
+    frame.onSend = () => {
+      const mine = ++sent;
+      queueMicrotask(() => mine === sent && this.#render());
+    };
     const table = html("table", { "aria-label": "Outcomes" }, html("div", { class: "grid" }, frame.body));
     const head = html("tr", {}, html("thead", {}, table));
     for (const title of COLUMNS) html("th", { scope: "col" }, head, title);
@@ -127,6 +132,13 @@ class Table {
       };
       input.addEventListener("input", () => (this.#touched ??= { input, row: row() }));
       input.addEventListener("blur", commit);
+      input.addEventListener("paste", (event) => {
+        const block = pastedBlock(event);
+        if (!block) return;
+        this.#touched = null;
+        delete line.dataset.shown;
+        this.#pasteOver(line.sectionRowIndex, column, block);
+      });
       input.addEventListener("focus", () => input.list && this.#offerStates(row().state.layer + 1));
       input.addEventListener("keydown", (event) => {
         if (event.key === "Escape") {
@@ -152,6 +164,24 @@ class Table {
     });
     iconButton(tools, "", "M7 7l10 10M17 7L7 17", () => this.#frame.send(removalOf(row()).edit));
     html("span", { class: "fault" }, tools);
+  }
+
+  /** Types a block of cells over those from this one on. @param {number} top @param {number} left @param {string[][]} block */
+  #pasteOver(top, left, block) {
+    const rows = this.#rows.slice(top, top + block.length);
+    if (rows.length < block.length || block.some((texts) => left + texts.length > COLUMNS.length)) {
+      return this.#frame.say("The pasted cells run past the end of this page of the table. Paste new rows into its last row.");
+    }
+    // Names change last, since the edits of the other columns go by them.
+    for (const column of [5, 4, 3, 2, 0, 1]) {
+      rows.forEach((row, place) => {
+        const [cell, text] = [cellsOf(row)[column], block[place][column - left]];
+        if (!cell || text === undefined) return;
+        typed.delete(this.#keyOf(row, column));
+        if (text !== cell.value) this.#send(this.#keyOf(row, column), cell.label, [text], cell.edit(text));
+      });
+    }
+    this.#render();
   }
 
   /** The last row. Enter adds it, and so does leaving it after typing. @param {HTMLTableRowElement} line */
@@ -191,13 +221,10 @@ class Table {
       enter(inputs[1]);
     });
     line.addEventListener("paste", (event) => {
-      const text = event.clipboardData?.getData("text/plain") ?? "";
-      if (!text.includes("\t")) return;
-      event.preventDefault();
       // Cells from a spreadsheet fill the columns from this one on.
-      const skipped = "\t".repeat(inputs.findIndex((input) => input === event.target));
-      const lines = text.split(/\r?\n/).filter((row) => row.trim());
-      add(lines.map((row) => (skipped + row.trimEnd()).split("\t").map((cell) => cell.trim())));
+      const skipped = Array(inputs.findIndex((input) => input === event.target)).fill("");
+      const rows = pastedBlock(event)?.filter((texts) => texts.some(Boolean));
+      if (rows) add(rows.map((texts) => [...skipped, ...texts.slice(0, texts.findLastIndex(Boolean) + 1)]));
     });
     return inputs;
   }
@@ -241,6 +268,14 @@ function field(line, column) {
   const input = html("input", { maxlength: 200, autocomplete: "off", spellcheck: "false" }, line.insertCell());
   if (COLUMNS[column] === "Next state") input.setAttribute("list", "next-states");
   return input;
+}
+
+/** The cells of a range from a spreadsheet. A single value is left to its field. @param {ClipboardEvent} event */
+function pastedBlock(event) {
+  const text = (event.clipboardData?.getData("text/plain") ?? "").replace(/\r?\n$/, "");
+  if (!/[\t\n]/.test(text)) return null;
+  event.preventDefault();
+  return text.split("\n").map((line) => line.split("\t").map((cell) => cell.trim()));
 }
 
 /** @param {HTMLInputElement} input */
