@@ -31,8 +31,8 @@ elif isinstance(lesson, Workshop):
 else:
     with beats.fresh_container("essay", name):
         contents.show_title(name)
-        for index in range(len(lesson.beats)):
-            beats.show_beat(name, lesson, index)
+        for index, beat in enumerate(lesson.beats):
+            beats.show_beat(name, index, beat)
         contents.show_homework(name)
         contents.show_neighbours(name)
         contents.show_legend()

@@ -5,6 +5,7 @@ import streamlit as st
 from mpe_ui.editor import live, problems
 from mpe_ui.editor.board import check, show_board
 from mpe_ui.editor.generating import show_generator
+from mpe_ui.glossary import glossed
 from mpe_ui.server import navigation
 from mpe_ui.shell import frame
 from mpe_ui.state import session
@@ -27,7 +28,9 @@ board, costs = st.columns([4, 1], gap="medium")
 with board:
     show_board(scenario, checked, as_grid=view == "Grid")
     if view == "Graph":
-        st.caption("Colour shows occupancy: the stronger, the likelier the picked policy is to pass there.")
+        st.caption(
+            glossed("Colour shows occupancy: the stronger, the likelier the picked policy is to pass there.")
+        )
     with st.container():
         problems.show_problems(scenario, problems.first(checked.problems), on_graph=view == "Graph")
 

@@ -5,6 +5,7 @@ import streamlit as st
 from mpe_core.scenario.edits import blank
 from mpe_core.truth import truth_of
 from mpe_ui import web
+from mpe_ui.glossary import glossed
 from mpe_ui.rollouts.player import show_player
 from mpe_ui.server import navigation
 from mpe_ui.shell import frame, opening
@@ -25,10 +26,12 @@ with words, st.container(key="idea"):
     st.caption("MPE Lab · multiple-policy evaluation")
     st.title("Test many policies on the same samples")
     st.markdown(
-        f"A shop wants to know how well each of {len(story.policies)} recommenders sells. Trying each on "
-        f"a visitor of its own takes **{truth.independent_cost:.3g} samples**, one draw for every step. "
-        "But they mostly act alike, and wherever they do, one sample serves them all. "
-        f"Sharing takes **{truth.disagreement.total:.3g}** on average, and each estimate is just as good."
+        glossed(
+            f"A shop wants to know how well each of {len(story.policies)} recommenders sells. Trying each on "
+            f"a visitor of its own takes **{truth.independent_cost:.3g} samples**, one for every step. "
+            "But they mostly act alike, and wherever they do, one sample serves them all. "
+            f"Sharing takes **{truth.disagreement.total:.3g}** on average, and each estimate is just as good."
+        )
     )
     with st.container(horizontal=True):
         if st.button("Take the lessons", type="primary"):

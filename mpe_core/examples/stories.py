@@ -20,7 +20,8 @@ def recommender() -> Scenario:
         {"buys": ending(1), "leaves": ending()},
     )
     variants = product(("bestsellers", "quiz"), ("discount", "reminder"))
-    return Scenario(layers, {k: {"new": a, "bored": b} for k, (a, b) in zip("ABCD", variants, strict=True)})
+    # No policy is named D, which is the expected disagreement.
+    return Scenario(layers, {k: {"new": a, "bored": b} for k, (a, b) in zip("ABCE", variants, strict=True)})
 
 
 def near_twins(K: int, rare: float) -> Scenario:

@@ -1,9 +1,29 @@
-"""Scenarios that are built to test one statement of the paper."""
+"""Scenarios that are built for one lesson, or to test one statement of the paper."""
 
 from dataclasses import replace
 
 from mpe_core.examples.figures import coin, figure_4, lemma_8, numbered, straight
 from mpe_core.scenario.document import Layer, Outcome, Scenario, ending
+
+
+def courier() -> Scenario:
+    """One policy, whose return is 1 with probability 0.68 and otherwise 0."""
+    layers: tuple[Layer, ...] = (
+        {"depot": {"leave": coin("dry", "rain", 0.7)}},
+        {"dry": {"ride": coin("on time", "late", 0.8)}, "rain": {"ride": coin("on time", "late", 0.4)}},
+        {"on time": ending(1), "late": ending()},
+    )
+    return Scenario(layers, {"courier": {}}, "A courier")
+
+
+def machine(H: int) -> Scenario:
+    """Two states that can recur, unrolled into H layers. A day on which the machine runs through pays 1."""
+    layers: list[Layer] = []
+    for h in range(1, H + 1):
+        good, broken = (None, None) if h == H else (f"good {h + 1}", f"broken {h + 1}")
+        layer = {f"good {h}": {"run": (Outcome(good, 0.8, 1), Outcome(broken, 0.2))}}
+        layers.append(layer | ({f"broken {h}": {"mend": (Outcome(good),)}} if h > 1 else {}))
+    return Scenario(tuple(layers), {"owner": {}}, "A machine")
 
 
 def private_doors(K: int, H: int) -> Scenario:

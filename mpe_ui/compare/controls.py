@@ -19,6 +19,7 @@ from mpe_ui.compare.choices import (
     Settings,
 )
 from mpe_ui.compare.defaults import FINEST_SHARE
+from mpe_ui.glossary import tag
 from mpe_ui.shell.settings import ACCESS, SEED, SEEDS, Setting, segments
 from mpe_ui.shell.settings import ask_access as ask_any_access
 from mpe_ui.state import session
@@ -117,7 +118,7 @@ def methods_menu(settings: Settings, *, disabled: bool) -> None:
         )
         methods = [METHODS[name] for name in settings.methods.among]
         st.caption(
-            "  \n".join(f"**{method.name}** ({method.origin}). {method.summary}" for method in methods)
+            "  \n".join(f"**{method.name}** {tag(method.origin)} {method.summary}" for method in methods)
         )
         st.caption("  \n".join(f"**{_marked(name)}**. {known.summary}" for name, known in INTERVALS.items()))
 

@@ -8,11 +8,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mpe_core.arrays import Ints
+from mpe_core.lab.numerals import unit_name
 from mpe_core.lab.request import Entry, best_method
 from mpe_core.lab.results import Comparison
 from mpe_core.model.drawing import Drawing
 from mpe_core.truth import Truth
-from mpe_ui import text
+from mpe_ui import glossary, text
 from mpe_ui.charts import Chart
 from mpe_ui.charts.results.exact import values_chart
 from mpe_ui.charts.rows import ROWS, equal_groups
@@ -23,18 +24,6 @@ from mpe_ui.shell.settings import SEED, Setting
 
 # A line is not broken around these.
 _SIGN = re.compile(" ([=≈]) ")
-_TERMS = {
-    "steps": "A **sample** is one outcome of one action in one state.",
-    "episodes": "An **episode** is one run from the start state to the end.",
-    "round": "A **round** gives each policy one return.",
-    "half-width": "The **half-width** is how far an interval reaches on either side of its middle.",
-    "D": "**D**, the expected disagreement, is the mean cost of a round when policies share samples.",
-    "Σmax": "**Σmax** is what a round comes to cost when samples are shared across rounds too.",
-    "pilot": "A **pilot** is a first batch of samples that plans the rest. It is paid for and set aside.",
-    "hold-out": "**Hold-out** episodes test whether enough states have been found.",
-    "error": "The **error** is the root mean squared distance of an estimate from the true value.",
-    "coverage": "**Coverage** is the share of runs in which all intervals held their true values at once.",
-}
 
 
 def say(context: ViewContext, sentence: Verdict, tip: str = "") -> None:
@@ -67,7 +56,7 @@ def _headline(sentence: Verdict, remark: str = "") -> None:
     )
     told = f"**{claim}{sentence.joint}** {detail}." if detail else f"**{claim}.**"
     with st.container(key="verdict"):
-        st.markdown(told + (remark and f" :small[{remark}]"))
+        st.markdown(glossary.glossed(told) + (remark and f" :small[{remark}]"))
 
 
 def pictures(*charts: Chart | None) -> DeltaGenerator:
@@ -97,7 +86,7 @@ def gloss(terms: Iterable[str], entries: Sequence[Entry] = (), *notes: str) -> N
     intervals = {entry.interval.name: entry.interval.summary for entry in entries}
     with st.container(key="gloss", gap="xsmall"):
         st.caption(" ".join(filter(None, notes)))
-        st.caption(" ".join(_TERMS[term] for term in terms if term in _TERMS))
+        st.caption(glossary.explained(map(unit_name, terms)))
         for kind, known in (("Methods", methods), ("Intervals", intervals)) if entries else ():
             st.caption(f"{kind}. " + " ".join(f"**{name}**: {summary}" for name, summary in known.items()))
 

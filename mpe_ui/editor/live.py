@@ -10,6 +10,7 @@ from mpe_core.truth import Truth
 from mpe_core.truth.overlap import overlap_with
 from mpe_ui import text
 from mpe_ui.charts import Figure, axis
+from mpe_ui.glossary import glossed
 from mpe_ui.palette import INK, NEUTRAL, faded, method_look
 from mpe_ui.shell.chart_view import show_chart
 
@@ -21,7 +22,7 @@ def show_costs(truth: Truth) -> None:
     """D between its two bounds."""
     drawing, found, separate = truth.drawing, truth.disagreement, truth.independent_cost
     full = drawing.n_policies * drawing.horizon
-    st.markdown("**Samples for one episode of every policy**")
+    st.markdown(glossed("**Samples for one episode of every policy**"))
     costs = [
         (
             "Run separately, KH =" if np.isclose(separate, full) else "Run separately =",
@@ -45,7 +46,7 @@ def show_costs(truth: Truth) -> None:
     for label, cost, meaning in costs:
         with st.container(gap="xxsmall"):
             st.progress(min(cost / separate, 1.0), f"{label} **{numeral(cost, 5 if cost >= 1e4 else 4)}**")
-            st.caption(meaning)
+            st.caption(glossed(meaning))
 
 
 def show_charts(truth: Truth, picked: str | None) -> None:

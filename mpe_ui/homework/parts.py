@@ -13,6 +13,7 @@ from mpe_core.exercises.tasks import Task
 from mpe_core.scenario.document import Choice, Scenario
 from mpe_ui import text, web
 from mpe_ui.charts.rows import shortened
+from mpe_ui.glossary import glossed
 from mpe_ui.server import navigation
 from mpe_ui.shell import leaving
 from mpe_ui.shell.graph_view import show_graph
@@ -52,7 +53,7 @@ def lecturers_text(words: str, formulas: bool) -> str:
 
 def markdown(task: Task, words: str) -> str:
     """One of a task's texts."""
-    return lecturers_text(words, task.own.formulas) if task.own else words
+    return lecturers_text(words, task.own.formulas) if task.own else glossed(words)
 
 
 def points(count: float) -> str:

@@ -1,4 +1,4 @@
-"""The lessons. Every module here is one, named `LESSON`, at the address that its file name gives."""
+"""The lessons. Each module but `frame` has one, named `LESSON`, at the address that its file name gives."""
 
 import importlib
 import pkgutil
@@ -13,6 +13,6 @@ def lessons() -> dict[str, Lesson | Workshop]:
     found = {
         module.name.replace("_", "-"): importlib.import_module(f"{__name__}.{module.name}").LESSON
         for module in pkgutil.iter_modules(__path__)
-        if not module.ispkg
+        if module.name != "frame"
     }
     return dict(sorted(found.items(), key=lambda item: item[1].number))

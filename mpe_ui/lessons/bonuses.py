@@ -40,7 +40,7 @@ def intervals(S: int, episodes: int) -> Result:
     )
     finding = (
         f"With {counted(S, 'state')}, the model's estimate is off by about "
-        f"{numeral(runs[BONUS].error[0], 1)}, but its bonuses say ± {numeral(runs[BONUS].widest, 2)}. The "
+        f"{numeral(runs[BONUS].error[0], 2)}, but its bonuses say ± {numeral(runs[BONUS].widest, 2)}. The "
         f"plain mean says ± {numeral(runs[HOEFFDING].widest, 2)}."
     )
     return Result(chart(figure), finding, example("figure-1", S=S))
@@ -142,7 +142,7 @@ LESSON = Lesson(
             \sqrt{\textstyle\sum_{s,a} \hat d(s,a)^2 / n(s,a)}\,,
             $$
 
-            where $\hat d$ is how often the policy plays a pair in the model, and $n(s,a)$ counts its draws.
+            where $\hat d$ is how often the policy plays a pair in the model, and $n(s,a)$ counts its samples.
             The lab gives it to the model-based methods, so that they compete at their best.
             """,
             one_bound,

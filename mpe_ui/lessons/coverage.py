@@ -42,7 +42,7 @@ def running_tally(K: int, allowance: str) -> Result:
     truth = exact("strangers", K=K)
     _, low, high = repeated_intervals(truth, EPISODES, alpha(K, allowance), RUNS, SEED)
     finding = (
-        f"With K = {K}, an interval may miss {percent(alpha(K, allowance), 2)} of the time. "
+        f"With K = {K}, an interval may miss {percent(alpha(K, allowance))} of the time. "
         f"In the long run, all hold in {percent(all_hold(K, allowance), 2)} of runs."
     )
     return Result(tally(truth, low, high), finding, example("strangers", K=K))
@@ -106,7 +106,8 @@ LESSON = Lesson(
             "Can you trust the whole table?",
             r"""
             You have $K$ policies, and want each one's **value** $v_k$: the reward that it collects in an
-            episode, on average. You run each policy many times and report an interval around its mean.
+            episode, on average. You run each policy many times, and report a **confidence interval**: a
+            range around its mean return. A 95% interval catches the true value 19 times in 20.
 
             Whoever reads your table will pick its best row, or its most surprising one. So every row must
             be right.
@@ -118,11 +119,11 @@ LESSON = Lesson(
         Beat(
             "Count the hits and misses",
             rf"""
-            Each bar is one policy's interval, from {EPISODES} episodes. A run counts as a hit only if
-            *every* bar touches the true value. The risk that we accept is $\delta = {DELTA}$.
+            Each bar is one policy's interval, from {EPISODES} episodes. One go at the whole table is a
+            **run**. It is a hit only if *every* bar touches its true value. We accept a **risk** of
+            $\delta = {DELTA}$ that a run misses.
 
-            The bars are Clopper and Pearson's intervals for a coin, which use almost all of their
-            allowance.
+            These bars are made for returns of 0 or 1, and miss almost as often as they may.
             """,
             running_tally,
             (POLICIES, ALLOWANCE),
@@ -139,7 +140,7 @@ LESSON = Lesson(
             $$
 
             This is the **union bound**. With $\alpha = \delta/K$, all $K$ hold with probability $1-\delta$.
-            Every method in the paper makes this promise.
+            Every method in this lab is held to that promise.
             """,
             union_bound,
             settles=GUESS,
@@ -147,14 +148,15 @@ LESSON = Lesson(
         Beat(
             "The price of K",
             r"""
-            If returns lie in a range $R$, Hoeffding's inequality gives a half-width $\varepsilon$ after
+            An interval's **half-width** $\varepsilon$ is how far it reaches on either side. If returns lie
+            in a range of length $R$, Hoeffding's inequality (see the first primer) proves it after
 
             $$
             n = \frac{R^2}{2\varepsilon^2}\,\ln\frac{2K}{\delta}
             $$
 
-            episodes of each policy. The $K$ in the logarithm is cheap. The dear one comes from running $K$
-            policies apart, $Kn$ episodes in all. The paper is about that one.
+            episodes of each policy. The $K$ in the logarithm is cheap. The costly one comes from running
+            $K$ policies apart, $Kn$ episodes in all. The next lesson goes after that one.
             """,
             price,
             (MANY, RISK),

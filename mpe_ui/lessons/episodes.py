@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from mpe_core.lab.demonstrations.giving_up import impatient_runs
+from mpe_core.lab.demonstrations.giving_up import limited_reach
 from mpe_core.lab.demonstrations.running import DELTA
 from mpe_core.lab.exhibits import rare_roads
 from mpe_core.lab.numerals import counted, numeral, percent, times
@@ -12,7 +12,7 @@ from mpe_core.lab.reach_cost import break_even, over_monte_carlo
 from mpe_core.recording.episodes import EpisodesRun, run_episodes
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Line, lines, mark_level
-from mpe_ui.lessons.frame.bills import bill, bills
+from mpe_ui.lessons.frame.episode_costs import cost_bars, episode_cost
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, drawn, found_states, run_rows
 from mpe_ui.lessons.frame.scenarios import exact, example
@@ -22,15 +22,15 @@ from mpe_ui.rollouts.episodes import stages_of
 ACCURACY, STATES, RUNS = 0.1, 64, 6
 LABELS = {"reach": "the paper's pipeline", "monte-carlo": "Monte Carlo", "replay": "replay (ours)"}
 PHASE = Slider("Episodes of each policy", (32, 64, 128, 256, 512), 32, tour=(64, 256, 512))
-PATIENCE = Slider("The oracle gives up after", (16, 64, 256, 1024), 1024, "{:,} tries".format, (64,))
+TRIES = Slider("The oracle gives up after", (16, 64, 256, 1024), 1024, "{:,} tries".format, (64,))
 POLICIES = Slider("Policies, K", (4, 16, 64, 256), 16)
 WANTED = Slider("Half-width, ε", (0.2, 0.1, 0.05, 0.02, 0.01, 0.005), ACCURACY, str, (0.01,))
-CROWD = Slider("Policies, K", POLICIES.values, 16, tour=(256,))
+MANY_POLICIES = Slider("Policies, K", POLICIES.values, 16, tour=(256,))
 
 
 def overhead(K: int, accuracy: float, method: str = "reach") -> float:
     scenario = example("lemma-7", K=K)
-    return bill(scenario, method, accuracy) / bill(scenario, "monte-carlo", accuracy)
+    return episode_cost(scenario, method, accuracy) / episode_cost(scenario, "monte-carlo", accuracy)
 
 
 def against(ratio: float) -> str:
@@ -62,9 +62,9 @@ def finding_states(episodes: int) -> Result:
     return Result(found_states(scenario, run, stages[f"phase {number}"]), finding, scenario)
 
 
-def giving_up(patience: int) -> Result:
+def giving_up(tries: int) -> Result:
     truth = exact("figure-1", S=STATES)
-    printed, ours = (impatient_runs(truth, ACCURACY, patience, RUNS, printed=flag) for flag in (True, False))
+    printed, ours = (limited_reach(truth, ACCURACY, tries, RUNS, printed=flag) for flag in (True, False))
     figure = run_rows(
         [
             ("as printed (not proven)", printed, method_look("monte-carlo:paper")),
@@ -85,7 +85,7 @@ def real_cost(K: int, accuracy: float) -> Result:
         f"The paper's pipeline takes {against(overhead(K, accuracy))} episodes as Monte Carlo here. "
         f"Replay takes {against(overhead(K, accuracy, 'replay'))}."
     )
-    return Result(chart(bills(scenario, LABELS, accuracy)), finding, scenario)
+    return Result(chart(cost_bars(scenario, LABELS, accuracy)), finding, scenario)
 
 
 def paying_off(K: int) -> Result:
@@ -124,8 +124,8 @@ LESSON = Lesson(
             """
             A real shop cannot summon a bored visitor. It can only start an episode and see where it goes.
 
-            The paper builds an **oracle** from episodes. To draw in state $s$, it runs a policy that often
-            gets there, and starts again until it does. Then coupling goes on as before.
+            The paper builds an **oracle** from episodes. To get a sample in state $s$, it runs a policy
+            that often gets there, and starts again until it does. Then coupling goes on as before.
             """,
             setting,
             prediction=GUESS,
@@ -155,17 +155,18 @@ LESSON = Lesson(
             gives up.
             """,
             giving_up,
-            (PATIENCE,),
+            (TRIES,),
             ("paper", "addition"),
         ),
         Beat(
-            "The real bill",
+            "The real cost",
             """
             Back to Figure 2, where coupling is at its best. All three methods prove the same half-width,
             with constants that we chose to make the proof go through.
 
-            **Replay** is pooling without a simulator. It keeps every step of every episode, and sends each
-            policy through those records.
+            In **replay**, each policy has unfinished episodes that wait at a state and action. Real
+            episodes are steered there, and each sample moves one on for every policy at once. Here most of
+            its gain comes from counting equal policies once.
             """,
             real_cost,
             (POLICIES, WANTED),
@@ -185,7 +186,7 @@ LESSON = Lesson(
             So Theorem 11 does win in the end, given enough policies. The constants decide when.
             """,
             paying_off,
-            (CROWD,),
+            (MANY_POLICIES,),
             ("paper", "reconstruction"),
             settles=GUESS,
         ),

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import numpy as np
+
 from mpe_core.lab.ablation import Ablation, ablation
 from mpe_core.lab.comparison import compare
 from mpe_core.lab.demonstrations.running import run_rounds
@@ -50,7 +52,7 @@ def so_far() -> Result:
         f"{len(scenario.policies)} policies on FrozenLake, each to within ± {ACCURACY}. "
         f"Coupling is {times(stages[0].steps / stages[1].steps)} cheaper than Monte Carlo."
     )
-    return Result(chart(bars(rows, "draws")), finding, scenario)
+    return Result(chart(bars(rows, "samples")), finding, scenario)
 
 
 def one_at_a_time(name: str, accuracy: float) -> Result:
@@ -65,20 +67,26 @@ def betting(chance: float) -> Result:
         Line(name, rounds, [run_rounds(truth, key, n).half_width[0, 0] for n in rounds], method_look(key))
         for name, key in (("Hoeffding", "monte-carlo"), ("betting", "monte-carlo:betting"))
     ]
+    low, high = truth.drawing.low[0], truth.drawing.high[0]
     finding = (
-        f"A ticket wins {percent(chance)} of the time. After {rounds[-2]:,} tickets, "
+        f"A ticket returns {numeral(high)} with chance {percent(chance)}, and else {numeral(low)}. After "
+        f"{rounds[-2]:,} tickets, "
         f"Hoeffding says ± {numeral(series[0].y[-2], 2)} and betting says ± {numeral(series[1].y[-2], 2)}."
     )
-    return Result(chart(lines(series, "episodes", "half-width")), finding, example("lottery", chance=chance))
+    return Result(
+        chart(lines(series, "episodes", "half-width, scaled back to returns")),
+        finding,
+        example("lottery", chance=chance),
+    )
 
 
-def where_draws_go(method: str) -> Result:
+def where_samples_go(method: str) -> Result:
     scenario = example("lemma-7", K=4)
     runs = compare(scenario, accuracy=ACCURACY, methods=method).methods[method]
+    at_coins = runs.draws[np.diff(runs.truth.drawing.first_outcome) > 1].sum() / runs.cost[0]
     finding = (
-        f"On Figure 2, {method} takes {numeral(runs.cost[0])} draws for ± {ACCURACY}, at "
-        f"{(runs.draws > 0).sum()} of the {truth_of(scenario).drawing.n_pairs} actions. Thick arrows get "
-        "more."
+        f"On Figure 2, {method} takes {numeral(runs.cost[0])} samples for ± {ACCURACY}, and "
+        f"{percent(at_coins, 2)} of them go to the two coins. Thick arrows get more."
     )
     return drawn(scenario, finding, heat=runs.draws, colour=method_look(method).colour)
 
@@ -103,7 +111,7 @@ def twins() -> Result:
 
 def differences(tolerance: float) -> Result:
     result = races("coupled", STORMS.start, tolerance)
-    finding = f"After {numeral(result.runs[0].cost)} draws: {ranking_verdict(result).claim}."
+    finding = f"After {numeral(result.runs[0].cost)} samples: {ranking_verdict(result).claim}."
     return Result(chart(differences_chart(result).figure), finding, couriers())
 
 
@@ -113,7 +121,7 @@ def pairing(storm: float) -> Result:
 
 
 FEWER = Prediction(
-    "With the same guarantee, what share of coupling's draws is really needed here?",
+    "With the same guarantee, what share of coupling's samples is really needed here?",
     {"Nearly all": 1, "About half": 1 / 2, "A third or less": 1 / 4},
     lambda: 1 / gain_over_coupling(LAKE, ACCURACY),
 )
@@ -126,15 +134,15 @@ BEST = Prediction(
 LESSON = Lesson(
     9,
     "Fewer samples, and which is best",
-    "Beyond the paper: how far the bill can fall, and why naming the best policy is easier than measuring "
+    "Beyond the paper: how far the cost can fall, and why naming the best policy is easier than measuring "
     "all.",
     (
         Beat(
             "Is coupling the end of the road?",
             """
             The paper measures success in samples, and coupling saves those that policies would repeat
-            within a round. But it still forgets old draws, plans for the worst variance, and pays for draws
-            that can tell it nothing.
+            within a round. But it still forgets old samples, plans for the worst variance, and pays for
+            samples that can tell it nothing.
 
             Everything in this lesson is our addition, and every interval in it is proven.
             """,
@@ -146,7 +154,7 @@ LESSON = Lesson(
             "Where the savings come from",
             """
             Every row gives the same guarantee, and changes one thing from the row above. The last row is
-            the method `lean`, which has all the savings. A *step* is one draw.
+            the method `lean`, which has all the savings.
 
             Try the strangers too. They share nothing and their returns are like fair coins, so most of the
             changes gain nothing there.
@@ -158,7 +166,8 @@ LESSON = Lesson(
         Beat(
             "Bet against a wrong mean",
             r"""
-            To test a mean $m$, stake a share $\lambda$ of your wealth on each return $x_i \in [0,1]$:
+            Rescale each return to $x_i \in [0,1]$. To test a mean $m$, stake a share $\lambda$ of your
+            wealth:
 
             $$
             W_n = \prod_{i \le n} \Bigl(1 + \lambda\,\frac{x_i - m}{m}\Bigr).
@@ -174,15 +183,15 @@ LESSON = Lesson(
             settles=FEWER,
         ),
         Beat(
-            "Draw only where there is something to learn",
+            "Sample only where there is something to learn",
             """
             A method knows the arrows and the rewards. Only the probabilities are hidden.
 
-            So an action with one outcome needs no draw, and neither does one after which the return is
+            So an action with one outcome needs no sample, and neither does one after which the return is
             settled. Equal policies need one interval between them. `lean` leaves out all of these. For a
-            fine accuracy it also runs a small pilot, and then draws most where the outcome matters most.
+            fine accuracy it also runs a small pilot, and then samples most where the outcome matters most.
             """,
-            where_draws_go,
+            where_samples_go,
             (METHOD,),
             OURS,
         ),
@@ -222,7 +231,7 @@ LESSON = Lesson(
             $$
 
             On a clear day $X = Y$, so only storms add noise. If it always storms, nothing cancels, and only
-            some draws are saved. Pooled episodes do not come in independent pairs, so `pooled` and `lean`
+            some samples are saved. Pooled episodes do not come in independent pairs, so `pooled` and `lean`
             cannot do this.
             """,
             pairing,

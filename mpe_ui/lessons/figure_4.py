@@ -3,12 +3,12 @@
 import numpy as np
 
 from mpe_core.lab.demonstrations.running import DELTA
-from mpe_core.lab.numerals import numeral, percent, times
+from mpe_core.lab.numerals import numeral, percent
 from mpe_core.lab.reach_cost import best_reach, episodes_per_round, given_reach
 from mpe_core.methods.reach import Plan
 from mpe_core.recording.episodes import run_episodes
 from mpe_ui.charts import lines
-from mpe_ui.lessons.frame.bills import bill, bills, episode_run
+from mpe_ui.lessons.frame.episode_costs import cost_bars, episode_cost, episode_run
 from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, curve_and_points, drawn, found_states
 from mpe_ui.lessons.frame.scenarios import exact, example
@@ -20,7 +20,7 @@ THEOREMS = {"reach": "Theorem 11", "reach-explore": "Theorem 12"}
 REACH = {"reach": given_reach, "reach-explore": best_reach}
 POLICIES = Slider("Policies, K", (2, 4, 8, 16, 32, 64), 4, tour=(16, 64))
 GUIDES = Slider("The oracle follows", tuple(THEOREMS), "reach", THEOREMS.__getitem__, ("reach-explore",))
-CROWD = Slider("Policies, K", POLICIES.values, 64)
+MANY_POLICIES = Slider("Policies, K", POLICIES.values, 64)
 WANTED = Slider("Half-width, ε", (0.1, 0.05, 0.02, 0.01), 0.05, str, (0.01,))
 
 
@@ -49,8 +49,8 @@ def rounds(K: int) -> Result:
         series += curve_and_points(name, method_look(method), sizes, curve, points)
     given, learned = (numeral(measured_per_round(method, K), 2) for method in THEOREMS)
     finding = (
-        f"With {K} policies a round has {numeral(exact(FIGURE, K=K).disagreement.total, 2)} draws. They "
-        f"burnt {given} episodes under Theorem 11, and {learned} under Theorem 12."
+        f"With {K} policies a round has {numeral(exact(FIGURE, K=K).disagreement.total, 2)} samples. They "
+        f"took {given} episodes under Theorem 11, and {learned} under Theorem 12."
     )
     return Result(
         chart(lines(series, "policies, K", "episodes in a round"), sizes), finding, example(FIGURE, K=K)
@@ -77,18 +77,18 @@ def the_way(method: str) -> Result:
     return Result(found_states(scenario, run, stage, target), finding, scenario)
 
 
-def whole_bill(K: int, accuracy: float) -> Result:
+def whole_cost(K: int, accuracy: float) -> Result:
     scenario, labels = example(FIGURE, K=K), {**THEOREMS, "monte-carlo": "Monte Carlo"}
-    given, learned, plain = (bill(scenario, method, accuracy) for method in labels)
+    given, learned, plain = (episode_cost(scenario, method, accuracy) for method in labels)
     finding = (
-        f"In all, Theorem 12 takes {percent(learned / given, 2)} of Theorem 11's episodes, "
-        f"and {times(learned / plain)} those of Monte Carlo."
+        f"In all, Theorem 12 takes {numeral(learned)} episodes, Theorem 11 takes {numeral(given)}, and "
+        f"Monte Carlo {numeral(plain)}."
     )
-    return Result(chart(bills(scenario, labels, accuracy)), finding, scenario)
+    return Result(chart(cost_bars(scenario, labels, accuracy)), finding, scenario)
 
 
 GUESS = Prediction(
-    "From 16 policies to 64, what happens to the episodes that a round burns?",
+    "From 16 policies to 64, what happens to the episodes that a round takes?",
     {"They stay the same, like D": 1, "They triple": 3, "They grow 16 times": 16},
     lambda: per_round("reach", 64) / per_round("reach", 16),
 )
@@ -105,7 +105,7 @@ LESSON = Lesson(
             stray to $s_{32}$, where each has an action of its own.
 
             With a simulator that would be cheap. But we have episodes only, and Theorem 11's oracle must
-            *walk* to $s_{32}$ for every draw, with one of the given policies.
+            *walk* to $s_{32}$ for every sample, with one of the given policies.
             """,
             setting,
             origins=("paper", "reconstruction"),
@@ -126,30 +126,30 @@ LESSON = Lesson(
         Beat(
             "Half of one policy, half of another",
             r"""
-            If the oracle's policy gets to $s$ with probability $p(s)$, a round burns
+            If the oracle's policy gets to $s$ with probability $p(s)$, a round takes
 
             $$
-            \mathbb{E}\sum_{\text{draws at } s} \frac{1}{p(s)} \quad\text{episodes.}
+            \mathbb{E}\sum_{\text{samples at } s} \frac{1}{p(s)} \quad\text{episodes.}
             $$
 
-            At $s_{32}$ there is about one draw a round, on average. No given policy has $p$ above $1/K$
-            there, so that draw costs $K$ episodes. A learned policy has $p = 1$.
+            At $s_{32}$ there is about one sample a round, on average. No given policy has $p$ above $1/K$
+            there, so that sample costs $K$ episodes. A learned policy has $p = 1$.
             """,
             the_way,
             (GUIDES,),
             settles=GUESS,
         ),
         Beat(
-            "The whole bill",
+            "The whole cost",
             r"""
-            Learning is paid for in episodes too, but it is a small part of the bill. It removes the factor
+            Learning is paid for in episodes too, but it is a small part of the cost. It removes the factor
             $K$ from the rounds, which grow as $1/\varepsilon^2$.
 
-            It does nothing for the hold-out, which grows as $K/\varepsilon$. So here, too, plain Monte
-            Carlo is ahead until $\varepsilon$ is small.
+            It does nothing for the hold-out, which grows as $K/\varepsilon$. So plain Monte Carlo is
+            ahead at all these settings, though less so as $\varepsilon$ shrinks.
             """,
-            whole_bill,
-            (CROWD, WANTED),
+            whole_cost,
+            (MANY_POLICIES, WANTED),
             ("reconstruction",),
         ),
     ),

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from mpe_core.lab.budget import rounds_for
-from mpe_core.lab.demonstrations.odd_one_out import best_chance, exact_error, tosses_bought
+from mpe_core.lab.demonstrations.odd_one_out import best_chance, exact_error, sample_counts
 from mpe_core.lab.demonstrations.running import run_rounds
 from mpe_core.lab.numerals import numeral, percent, times
 from mpe_core.methods import METHODS
@@ -18,13 +18,13 @@ from mpe_ui.lessons.frame.pictures import chart, curve_and_points, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example
 from mpe_ui.palette import method_look
 
-GAP, RUNS = 0.1, 60
+GAP, RUNS, SURE = 0.1, 60, 0.999
 RIVALS = ("mixture", "coupled")
 POLICIES = Slider("Policies, K", (2, 4, 16, 64, 256, 1024), 4, tour=(64, 1024))
-BUDGET = Slider("Budget, in draws", (12_288, 122_880, 1_228_800), 122_880)
-PLAYERS = Slider("Policies, K", POLICIES.values, 64)
-STAKE = Slider("Budget, in draws", (192, 768, 3_072, 12_288, 49_152), 768)
-CROWD = Slider("Policies, K", POLICIES.values, 64, tour=(1024,))
+BUDGET = Slider("Budget, in samples", (12_288, 122_880, 1_228_800), 122_880)
+GAME_POLICIES = Slider("Policies, K", POLICIES.values, 64)
+GAME_BUDGET = Slider("Budget, in samples", (192, 768, 3_072, 12_288, 49_152), 768)
+MANY_POLICIES = Slider("Policies, K", POLICIES.values, 64, tour=(1024,))
 
 
 def lemma(K: int) -> Truth:
@@ -32,7 +32,7 @@ def lemma(K: int) -> Truth:
 
 
 def error(method: str, K: int, budget: int) -> float:
-    return exact_error(tosses_bought(lemma(K), method, budget), GAP)
+    return exact_error(sample_counts(lemma(K), method, budget), GAP)
 
 
 @cache
@@ -42,11 +42,13 @@ def measured_error(method: str, K: int, budget: int) -> float:
 
 
 def chance(method: str, K: int, budget: int) -> float:
-    return best_chance(tosses_bought(lemma(K), method, budget), GAP)
+    return best_chance(sample_counts(lemma(K), method, budget), GAP)
 
 
 def setting() -> Result:
-    finding = "π1 goes to s2′, and all the others to s2. Thick arrows are where the mixture spends its draws."
+    finding = (
+        "π1 goes to s2′, and all the others to s2. Thick arrows are where the mixture spends its samples."
+    )
     return drawn(example("lemma-7", K=16, gap=GAP), finding, heat=lemma(16).occupancy.mean(axis=1))
 
 
@@ -67,9 +69,11 @@ def errors(K: int, budget: int) -> Result:
 
 
 def guessing(K: int, budget: int) -> Result:
+    wins = [chance(method, K, budget) for method in RIVALS]
+    mixture, coupled = (percent(share, 2) if share < SURE else f"over {percent(SURE)}" for share in wins)
     finding = (
-        f"The best possible rule wins {percent(chance('mixture', K, budget), 2)} of these games. "
-        f"With coupled data of the same cost, it wins {percent(chance('coupled', K, budget), 2)}."
+        f"The best possible rule wins {mixture} of these games. With coupled data of the same cost, it "
+        f"wins {coupled}."
     )
     return Result(game(K, GAP, budget), finding, example("lemma-7", K=K, gap=GAP))
 
@@ -88,14 +92,14 @@ def lower_bound(K: int) -> Result:
     ]
     mixture, coupled = (np.interp(95, line.y, budgets) for line in series)
     finding = (
-        f"To win 19 games in 20 with {K:,} policies takes about {numeral(mixture, 2)} draws of the mixture, "
-        f"or {numeral(coupled, 2)} coupled ones."
+        f"To win 19 games in 20 with {K:,} policies takes about {numeral(mixture, 2)} samples of the "
+        f"mixture, or {numeral(coupled, 2)} coupled ones."
     )
-    figure = lines(series, "budget, in draws", "games won by the best rule (%)", log_y=False)
+    figure = lines(series, "budget, in samples", "games won by the best rule (%)", log_y=False)
     return Result(chart(mark_level(figure, "y", 95)), finding, example("lemma-7", K=K, gap=GAP))
 
 
-def admission(K: int) -> Result:
+def copies_once(K: int) -> Result:
     costs = {
         ("Monte Carlo, all K policies", "monte-carlo"): lemma(K).independent_cost,
         ("Monte Carlo, equal policies counted once", "monte-carlo"): lemma(2).independent_cost,
@@ -109,7 +113,7 @@ def admission(K: int) -> Result:
         f"Coupling is {times(everyone / coupled)} cheaper than Monte Carlo. With equal policies counted "
         f"once, it is {times(distinct / coupled)} cheaper."
     )
-    return Result(chart(bars(rows, "draws in a round")), finding, example("lemma-7", K=K, gap=GAP))
+    return Result(chart(bars(rows, "samples in a round")), finding, example("lemma-7", K=K, gap=GAP))
 
 
 GUESS = Prediction(
@@ -158,7 +162,7 @@ LESSON = Lesson(
             makes such an interval impossible.
             """,
             guessing,
-            (PLAYERS, STAKE),
+            (GAME_POLICIES, GAME_BUDGET),
             ("addition",),
         ),
         Beat(
@@ -166,14 +170,14 @@ LESSON = Lesson(
             r"""
             Telling $\frac12+\varepsilon$ from $\frac12-\varepsilon$ takes about $1/\varepsilon^2$ tosses,
             and no rule beats following the majority. The mixture tosses this coin once in $K$ episodes.
-            Coupling tosses it in every round. So the draws that they need grow as
+            Coupling tosses it in every round. So the samples that they need grow as
 
             $$
             \text{mixture: } \frac{K}{\varepsilon^2}, \qquad \text{coupled: } \frac{D}{\varepsilon^2} .
             $$
             """,
             lower_bound,
-            (CROWD,),
+            (MANY_POLICIES,),
             settles=GUESS,
         ),
         Beat(
@@ -186,7 +190,7 @@ LESSON = Lesson(
             that nobody has to notice. It also works when policies are merely *alike*, as in the shop of the
             coupling lesson.
             """,
-            admission,
+            copies_once,
             (Slider("Policies, K", POLICIES.values, 16),),
             ("addition",),
         ),

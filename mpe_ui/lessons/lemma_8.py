@@ -22,7 +22,7 @@ FEWEST_RUNS, MOST_RUNS, ROUNDS = 30, 120, 60
 RIVALS = ("coupled", "round-robin")
 GRADED, COINS = "both rails and s̄", "only s̄, by a coin"
 POLICIES = Slider("Policies, K", (4, 16, 64, 256, 1024), 16, tour=(1024,))
-CROWD = Slider("Policies, K", POLICIES.values, 64, tour=(1024,))
+MANY_POLICIES = Slider("Policies, K", POLICIES.values, 64, tour=(1024,))
 REWARDS = Slider("Who pays", (GRADED, COINS), GRADED, str, (COINS,))
 
 
@@ -37,7 +37,7 @@ def rate(method: str, K: int, rewards: str = GRADED) -> float:
 
 @cache
 def measured_rate(method: str, K: int, rewards: str) -> tuple[float, float]:
-    """Draws × squared error, averaged over the policies, and its standard error."""
+    """Samples × squared error, averaged over the policies, and its standard error."""
     truth = truth_of(lemma(K, rewards))
     runs = run_rounds(truth, method, ROUNDS, MOST_RUNS if K <= 16 else FEWEST_RUNS, seed=K)
     rates = runs.cost.mean() * ((runs.estimates - truth.values) ** 2).mean(axis=1)
@@ -53,12 +53,12 @@ def setting() -> Result:
 def crowd() -> Result:
     finding = (
         "Now with 16 policies. Each token is one, or a set of them. A round takes "
-        f"{numeral(truth_of(lemma(16)).disagreement.total)} draws on average."
+        f"{numeral(truth_of(lemma(16)).disagreement.total)} samples on average."
     )
     return Result(playing(lemma(16)), finding, lemma(16))
 
 
-def race(K: int, rewards: str) -> Result:
+def race(K: int, rewards: str = GRADED) -> Result:
     sizes, tried = POLICIES.values, POLICIES.up_to(K)
     series = []
     for method in RIVALS:
@@ -68,10 +68,10 @@ def race(K: int, rewards: str) -> Result:
     (least, winner), (most, loser) = sorted((rate(method, K, rewards), method) for method in RIVALS)
     finding = (
         f"With {K:,} policies {winner} wins: for the same error, {loser} needs {times(most / least)} the "
-        "draws."
+        "samples."
     )
     return Result(
-        chart(lines(series, "policies, K", "draws × squared error"), sizes), finding, lemma(K, rewards)
+        chart(lines(series, "policies, K", "samples × squared error"), sizes), finding, lemma(K, rewards)
     )
 
 
@@ -85,15 +85,16 @@ def gap(K: int) -> Result:
             [truth.disagreement.total for truth in truths],
             method_look("coupled"),
         ),
+        Line("√K", sizes, np.sqrt(sizes), REFERENCE.but(dash="dash"), "lines"),
         Line("Σmax", sizes, [truth.max_occupancy_sum for truth in truths], method_look("pooled")),
         Line("H, one episode", sizes, [truth.drawing.horizon for truth in truths], REFERENCE),
     ]
     chosen = exact("lemma-8", K=K)
     finding = (
-        f"With {K:,} policies, a round takes D = {numeral(chosen.disagreement.total)} draws, "
+        f"With {K:,} policies, a round takes D = {numeral(chosen.disagreement.total)} samples, "
         f"where Σmax = {numeral(chosen.max_occupancy_sum)} would give each policy its share."
     )
-    figure = mark_level(lines(series, "policies, K", "draws in a round", log_y=False), "x", K)
+    figure = mark_level(lines(series, "policies, K", "samples in a round"), "x", K)
     return Result(chart(figure, sizes), finding, lemma(K))
 
 
@@ -104,10 +105,10 @@ def pooling(K: int) -> Result:
         Line("coupled, D", rounds, [truth.disagreement.total] * len(rounds), method_look("coupled"), "lines"),
         Line("pooled, measured", rounds, pooled, method_look("pooled")),
     ]
-    figure = lines(series, "rounds, n", "draws in a round", log_y=False)
+    figure = lines(series, "rounds, n", "samples in a round", log_y=False)
     figure["layout"]["yaxis"]["rangemode"] = "tozero"
     finding = (
-        f"After {counted(rounds[-1], 'round')}, pooling pays {numeral(pooled[-1])} draws a round, not "
+        f"After {counted(rounds[-1], 'round')}, pooling pays {numeral(pooled[-1])} samples a round, not "
         f"{numeral(truth.disagreement.total)}. Round-robin's lead falls from "
         f"{times(rate('coupled', K) / rate('round-robin', K))} to "
         f"{times(rate('pooled', K) / rate('round-robin', K))}."
@@ -116,7 +117,7 @@ def pooling(K: int) -> Result:
 
 
 GUESS = Prediction(
-    "With 1,024 policies, which needs fewer draws for the same error?",
+    "With 1,024 policies, which needs fewer samples for the same error?",
     {"Coupling, by far": 1 / 5, "They are about even": 1, "Round-robin, several times fewer": 5},
     lambda: rate("coupled", 1024) / rate("round-robin", 1024),
 )
@@ -124,7 +125,7 @@ GUESS = Prediction(
 LESSON = Lesson(
     5,
     "Lemma 8: where coupling loses",
-    "Coupling forgets each round's draws. Figure 3 makes it pay for that, and a tape repairs it.",
+    "Coupling forgets each round's samples. Figure 3 makes it pay for that, and a tape repairs it.",
     (
         Beat(
             "Does coupling always win?",
@@ -150,14 +151,14 @@ LESSON = Lesson(
         Beat(
             "A race at equal cost",
             f"""
-            Squared error falls as one over the draws, so their product compares the methods at any large
+            Squared error falls as one over the samples, so their product compares the methods at any large
             budget. Lower is better. The curves are the theory. Each point is measured over {FEWEST_RUNS}
             runs or more.
 
             The paper gives no rewards. We let the top rail pay 1, the bottom rail 0, and the actions at
             $\\bar s$ something in between.
             """,
-            lambda K: race(K, GRADED),
+            race,
             (POLICIES,),
             ("paper", "reconstruction"),
         ),
@@ -165,23 +166,23 @@ LESSON = Lesson(
             "Coupling has no memory",
             r"""
             Every round pays for $\sqrt{K}$ actions at $\bar s$, though each policy seldom gets there. Let
-            $d_k(s,a)$ be how often policy $k$ plays a pair. If draws were kept, the keenest policy's would
-            serve all:
+            $d_k(s,a)$ be how often policy $k$ plays a pair. If samples were kept, those of the policy that
+            plays it most would serve all:
 
             $$
             \Sigma_{\max} = \sum_{s,a} \max_k d_k(s,a) \;\le\; D .
             $$
 
-            Here $\Sigma_{\max}$ grows as $\log K$, and $D$ as $\sqrt{K}$.
+            Here $\Sigma_{\max}$ grows as $\log K$, and $D$ as $\sqrt{K}$ plus a logarithm.
             """,
             gap,
-            (CROWD,),
+            (MANY_POLICIES,),
             settles=GUESS,
         ),
         Beat(
             "The verdict depends on the rewards",
             r"""
-            $D$ counts draws, not what they teach. With our rewards, the luck is in the coins that all
+            $D$ counts samples, not what they teach. With our rewards, the luck is in the coins that all
             policies share, and round-robin sees those in every episode.
 
             Now move the luck into each policy's own action at $\bar s$. The paths and $D$ stay as they
@@ -192,17 +193,17 @@ LESSON = Lesson(
             ("addition",),
         ),
         Beat(
-            "Keep the draws on a tape",
+            "Keep the samples on a tape",
             r"""
-            **Pooling** writes the draws of each state and action on a tape. A policy's $j$-th visit reads
+            **Pooling** writes the samples of each state and action on a tape. A policy's $j$-th visit reads
             entry $j$, in whichever round that comes. Each policy still gets independent episodes, so the
             intervals stay as they are.
 
-            A tape is as long as its keenest reader needs, so the cost of a round falls from $D$ to
+            A tape is as long as its most frequent reader needs, so the cost of a round falls from $D$ to
             $\Sigma_{\max}$.
             """,
             pooling,
-            (CROWD,),
+            (MANY_POLICIES,),
             ("addition",),
         ),
     ),

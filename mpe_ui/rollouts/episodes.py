@@ -12,6 +12,7 @@ from mpe_core.recording.episodes import EpisodesRun, run_episodes
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import Truth
 from mpe_ui import text
+from mpe_ui.glossary import glossed
 from mpe_ui.graph.player_data import tags
 from mpe_ui.graph.scene import Mark
 from mpe_ui.palette import NEUTRAL, policy_colour
@@ -77,9 +78,11 @@ def show_search(scenario: Scenario, run: EpisodesRun) -> None:
         )
         sentence.markdown(stage.sentence if target is None else _route_sentence(run, stage, target))
         st.caption(
-            "**G** is the set of states that we know how to get to; dashed states are outside it. A filled "
-            "state shows its reaching policy, and the share of that policy's episodes that came there. "
-            "Held-out episodes are set aside at the start, to test G."
+            glossed(
+                "**G** is the set of states that we know how to get to; dashed states are outside it. A "
+                "filled state shows its reaching policy, and the share of that policy's episodes that came "
+                "there. Held-out episodes are set aside at the start, to test G."
+            )
         )
     with picture, st.container(border=True):
         height = "clamp(15rem, min(100vh - 11rem, 100vw), 60rem)"
@@ -123,10 +126,12 @@ def show_bill(run: EpisodesRun) -> None:
     last = run.recording.kept[-1].after
     bill = ", ".join(f"{count:,} ({phase})" for phase, count in run.spent.items())
     st.caption(
-        f"Episodes spent before the first round: {bill}. The {last.rounds:,} rounds then take "
-        f"{round(last.mean_cost * last.rounds):,}, and {run.recording.cut_share:.1%} of the paths are "
-        "cut short, at a dashed state outside G or when the oracle runs out of tries. "
-        "To see more of that, make it give up sooner under Method."
+        glossed(
+            f"Episodes spent before the first round: {bill}. The {last.rounds:,} rounds then take "
+            f"{round(last.mean_cost * last.rounds):,}, and {run.recording.cut_share:.1%} of the paths are "
+            "cut short, at a dashed state outside G or when the oracle runs out of tries. "
+            "To see more of that, make it give up sooner under Method."
+        )
     )
 
 

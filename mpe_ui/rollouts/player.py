@@ -13,6 +13,7 @@ from mpe_core.recording.rounds import Recording
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui import text
+from mpe_ui.glossary import glossed
 from mpe_ui.graph.files import PLAYER, Form, as_text, player_file
 from mpe_ui.graph.player_data import PlayerData
 from mpe_ui.graph.scene import Marks
@@ -90,15 +91,19 @@ def show_key(recording: Recording) -> None:
     drawing = recording.truth.drawing
     with st.container(key="player-key"):
         st.caption(
-            "**The picture.** Circles are states, squares are actions, and arrows carry probabilities. "
-            "A token is a policy, or several with a count. Policies that play the same action in the same "
-            "state form an *active set*. One die, a single sample from the MDP, moves them all. "
-            "A pile of dice shows how many samples or episodes it holds."
+            glossed(
+                "**The picture.** Circles are states, squares are actions, and arrows carry probabilities. "
+                "A token is a policy, or several with a count. Policies that play the same action in the "
+                "same state form an *active set*. One die, a single sample from the MDP, moves them all. "
+                "A pile of dice shows how many samples or episodes it holds."
+            )
         )
         st.caption(
-            f"**The counts.** In a *round*, each of the K = {drawing.n_policies:,} policies gets one episode "
-            f"of up to H = {drawing.horizon} steps. Separately that takes up to KH samples. Coupled, it "
-            "takes D on average: the *expected disagreement*."
+            glossed(
+                f"**The counts.** In a *round*, each of the K = {drawing.n_policies:,} policies gets one "
+                f"episode of up to H = {drawing.horizon} steps. Separately that takes up to KH samples. "
+                f"Coupled, it takes D on average: the *expected disagreement*."
+            )
         )
         st.caption(
             "**Keys.** → and ←, or a clicker, step. Space plays. N and P go to the next and the previous "

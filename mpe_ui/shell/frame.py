@@ -7,7 +7,7 @@ import streamlit as st
 from mpe_core.errors import InputError
 from mpe_core.examples import build_example
 from mpe_core.scenario.document import Scenario
-from mpe_ui import text, web
+from mpe_ui import glossary, text, web
 from mpe_ui.homework.banner import show_banner
 from mpe_ui.server import components, navigation
 from mpe_ui.shell import notice, opening, toolbar
@@ -33,6 +33,7 @@ def begin() -> None:
         opening.open_example(st.query_params["example"])
         del st.query_params["example"]
     _add_styles()
+    glossary.begin_page()
     st.html(f'<h1 class="page-heading">{navigation.TITLES[page]}</h1>')
     toolbar.show(page)
     with st.container(key="pings"):

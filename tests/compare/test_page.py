@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -66,7 +67,8 @@ def charts(app):
 
 def words(app):
     shown = (*app.markdown, *app.caption, *app.warning, *app.info)
-    return " ".join(element.value for element in shown).replace("\\", "").replace("\u2060", "")
+    plain = re.sub(r'\[([^][]*)\]\(#gloss "[^"]*"\)', r"\1", " ".join(element.value for element in shown))
+    return plain.replace("\\", "").replace("\u2060", "")
 
 
 def test_the_first_view_shows_the_numbers_of_the_python_call():

@@ -10,7 +10,7 @@ from scipy import stats
 from mpe_core import compare, exact, load
 from mpe_core.lab.demonstrations import binomial, coverage, odd_one_out
 from mpe_core.lab.demonstrations.bonuses import parts_of_the_error
-from mpe_core.lab.demonstrations.giving_up import impatient_runs
+from mpe_core.lab.demonstrations.giving_up import limited_reach
 from tests.reference.laws import assert_mean, assert_rate_at_least
 
 
@@ -62,7 +62,7 @@ def test_dealt_games_are_won_as_often_as_stated():
     assert_mean([sign for sign, _ in deals], 0)
     for method in ("mixture", "coupled"):
         won = [(1 + sign * np.sign(seen[method].wins - seen[method].losses)) / 2 for sign, seen in deals]
-        tosses = odd_one_out.tosses_bought(exact(load("lemma-7:K=16")), method, 192)
+        tosses = odd_one_out.sample_counts(exact(load("lemma-7:K=16")), method, 192)
         assert_mean(won, odd_one_out.best_chance(tosses, 0.1))
         assert_mean([sum(seen[method]) for _, seen in deals], tosses[0] @ tosses[1])
 
@@ -72,7 +72,7 @@ def test_dealt_games_are_won_as_often_as_stated():
 def test_the_exact_error_holds_at_small_budgets_too(method, budget):
     scenario = load("lemma-7:K=32")
     runs = compare(scenario, budget=budget, methods=method, runs=800).methods[method]
-    expected = odd_one_out.exact_error(odd_one_out.tosses_bought(exact(scenario), method, budget), 0.1)
+    expected = odd_one_out.exact_error(odd_one_out.sample_counts(exact(scenario), method, budget), 0.1)
     assert_mean((runs.estimates[:, 0] - 0.6) ** 2, expected**2)
 
 
@@ -84,7 +84,7 @@ def test_episodes_to_tell_are_the_fewest():
 
 def test_the_printed_reach_is_biased_and_marked_while_ours_covers():
     truth = exact(load("figure-1:S=64"))
-    printed, ours = (impatient_runs(truth, 0.1, 64, 100, printed=flag) for flag in (True, False))
+    printed, ours = (limited_reach(truth, 0.1, 64, 100, printed=flag) for flag in (True, False))
     assert printed.estimates.mean() == pytest.approx((1 - (63 / 64) ** 64) / 2, abs=0.01)
     assert printed.coverage < 0.05
     assert not printed.to_dict()["proven"]

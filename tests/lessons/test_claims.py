@@ -10,8 +10,8 @@ from mpe_core.lab.demonstrations.running import run_rounds
 from mpe_core.lab.forecast import expected_cost
 from mpe_core.lab.theory import squared_error_rate
 from mpe_ui.lessons import (
+    basics,
     bonuses,
-    close_reading,
     coupling,
     coverage,
     episodes,
@@ -19,8 +19,10 @@ from mpe_ui.lessons import (
     figure_4,
     lemma_7,
     lemma_8,
+    off_policy,
 )
-from mpe_ui.lessons.frame.bills import bill, episode_run
+from mpe_ui.lessons.close_reading import figures, guarantees, round_robin
+from mpe_ui.lessons.frame.episode_costs import episode_cost, episode_run
 
 
 def numbers(result):
@@ -32,6 +34,8 @@ def numbers(result):
 @pytest.mark.parametrize(
     ("prediction", "answer"),
     [
+        (basics.GUESS, "Four times as many"),
+        (off_policy.GUESS, "It grows about 20 times"),
         (coverage.GUESS, "About half the time"),
         (coupling.GUESS, "About 5"),
         (bonuses.GUESS, "It gets several times wider"),
@@ -39,7 +43,7 @@ def numbers(result):
         (lemma_8.GUESS, "Round-robin, several times fewer"),
         (episodes.GUESS, "Far more"),
         (figure_4.GUESS, "They triple"),
-        (close_reading.GUESS, "It is several times larger"),
+        (round_robin.GUESS, "It is several times larger"),
         (fewer_samples.FEWER, "A third or less"),
         (fewer_samples.BEST, "Over 10 times"),
     ],
@@ -99,7 +103,7 @@ def test_the_mixture_starves_the_odd_policy():
 
 def test_the_crowd_of_lemma_7_is_one_policy():
     assert lemma_7.lemma(1024).drawing.twin.tolist() == [0] + [1] * 1023
-    assert numbers(lemma_7.admission(16)) == pytest.approx([48 / 5.5, 6 / 5.5], rel=0.01)
+    assert numbers(lemma_7.copies_once(16)) == pytest.approx([48 / 5.5, 6 / 5.5], rel=0.01)
 
 
 def test_the_verdict_of_lemma_8_depends_on_the_rewards():
@@ -154,26 +158,27 @@ def test_learning_the_way_removes_k_from_the_rounds():
     assert [numbers(figure_4.the_way(method))[-1] for method in figure_4.THEOREMS] == [25, 100]
     scenario = load("figure-4:K=64")
     learning = episode_run(scenario, "reach-explore", 0.05).phases["learning to reach them"][0]
-    assert learning < 0.1 * bill(scenario, "reach-explore", 0.05)
-    assert bill(scenario, "monte-carlo", 0.05) < bill(scenario, "reach-explore", 0.05)
+    assert learning < 0.1 * episode_cost(scenario, "reach-explore", 0.05)
+    assert episode_cost(scenario, "monte-carlo", 0.05) < episode_cost(scenario, "reach-explore", 0.05)
 
 
 def test_the_close_reading_finds_what_it_says():
-    size, printed, derived, measured = numbers(close_reading.round_robin_bound(64))
+    assert "fails" in round_robin.round_robin_bound(round_robin.SIZE.start).finding
+    size, printed, derived, measured = numbers(round_robin.round_robin_bound(64))
     assert (size, printed, derived) == pytest.approx((64, 8_128, 63_504), rel=0.001)
     assert measured == pytest.approx(derived, rel=0.2)
-    *_, without, policies, _, with_squares = numbers(close_reading.rounds_needed(32))
+    *_, without, policies, _, with_squares = numbers(guarantees.rounds_needed(32))
     assert without < policies / 2 < policies == with_squares
-    assert numbers(close_reading.oracle_bias(64))[-2] == pytest.approx(0.318, abs=0.04)
-    assert numbers(close_reading.lemma_7_disagreement(1024))[1:] == [2, 5.5]
-    *_, easy, hard = numbers(close_reading.lemma_7_gap())
+    assert numbers(guarantees.oracle_bias(64))[-2] == pytest.approx(0.318, abs=0.04)
+    assert numbers(figures.lemma_7_disagreement(1024))[1:] == [2, 5.5]
+    *_, easy, hard = numbers(figures.lemma_7_gap())
     assert hard / easy == pytest.approx(32**2, rel=0.15)
-    assert numbers(close_reading.lemma_8_factor())[1:] == pytest.approx([11, 4, 61.1875 / 11, 32], rel=0.04)
-    assert [numbers(close_reading.figure_4_branches(way))[-1] for way in close_reading.READING.values] == [
+    assert numbers(figures.lemma_8_factor())[1:] == pytest.approx([11, 4, 61.1875 / 11, 32], rel=0.04)
+    assert [numbers(figures.figure_4_branches(way))[-1] for way in figures.READING.values] == [
         150,
         100,
     ]
-    *_, plain, coupled = numbers(close_reading.hoeffding_constants(10))
+    *_, plain, coupled = numbers(guarantees.hoeffding_constants(10))
     assert (plain, coupled) == pytest.approx((400, 800 * np.log(480) / np.log(160)), rel=0.01)
 
 

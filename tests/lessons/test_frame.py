@@ -10,8 +10,9 @@ import mpe_ui.lessons
 from mpe_core import load
 from mpe_core.lab.demonstrations import odd_one_out
 from mpe_ui.lessons import lessons
-from mpe_ui.lessons.frame import game
+from mpe_ui.lessons.frame import contents, game
 from mpe_ui.lessons.frame.lecture import route, taught
+from mpe_ui.lessons.paper import ENTRIES
 from tests.reference.pages import page_with, press, ran
 
 ROOT = Path(__file__).parents[2]
@@ -56,9 +57,34 @@ def test_every_experiment_answers_at_both_ends_of_its_sliders(name):
         assert not re.search(r"\b(nan|inf|None)\b|np\.", " ".join(findings))
 
 
+def test_the_primers_leave_the_lessons_their_numbers():
+    titles = [contents.numbered_title(name) for name in ("basics", "off-policy", "coverage", "fewer-samples")]
+    assert [title.split()[0] for title in titles] == ["Primer", "Primer", "1", "9"]
+
+
+def test_the_paper_has_every_number_and_opens_each_experiment():
+    kinds = {
+        "Definition": (1, 2, 4),
+        "Theorem": (3, 5, 11, 12, 19),
+        "Corollary": (6,),
+        "Lemma": (7, 8, 9, 10),
+    }
+    kinds |= dict.fromkeys(("Algorithm", "Figure"), (1, 2, 3, 4))
+    app = opened(lesson="paper")
+    listed = sorted(header.value.partition(" · ")[0] for header in app.header)
+    assert listed == sorted(f"{kind} {number}" for kind, numbers in kinds.items() for number in numbers)
+    assert not app.select_slider
+    for entry in ENTRIES:
+        for index in range(len(entry.beats)):
+            app.session_state[f"open-{entry.anchor}-{index}"] = True
+    sliders = [slider for entry in ENTRIES for beat in entry.beats.values() for slider in beat.sliders]
+    assert len(ran(app).select_slider) == sum(not isinstance(slider.start, str) for slider in sliders)
+
+
 def test_a_prediction_is_settled_later():
     app = opened(lesson="lemma-7")
-    assert "ou predicted" not in said(app)
+    assert "16 times" not in said(app)
+    assert "**It grows about 16 times.**\n" in said(press(app, "Show the answer"))
     app.radio[0].set_value("It doubles")
     assert "**It grows about 16 times.** You predicted: It doubles." in said(ran(app))
     app.radio[0].set_value("It grows about 16 times")
@@ -109,15 +135,15 @@ def test_an_unknown_lesson_is_named_and_the_list_is_shown():
 
 
 def test_next_moves_the_sliders_and_goes_on_to_the_next_lesson():
-    app = opened(projector=True, lesson="coverage")
+    app = opened(projector=True, lesson="basics")
     assert app.button(key="slide-back").disabled
-    for name, index, stop in route()[:10]:
+    for name, index, stop in route()[:14]:
         beat = taught()[name].beats[index]
         assert app.header[0].value == beat.heading
         shown = [app.session_state[f"slider-{name}-{index}-{n}"] for n in range(len(beat.sliders))]
         assert tuple(shown) == beat.stops()[stop]
         press(app, "Next")
-    assert name == "coupling"
+    assert name == "off-policy"
 
 
 def test_the_guide_adds_a_lesson_in_one_file(tmp_path, monkeypatch):
@@ -132,7 +158,7 @@ def test_the_guide_adds_a_lesson_in_one_file(tmp_path, monkeypatch):
     try:
         app = opened(lesson="rare-prizes")
         assert app.title[0].value.endswith("· Rare prizes")
-        assert "**About a third.**" in said(app)
+        assert "**About a third.**" in said(press(app, "Show the answer"))
         assert ("rare-prizes", 1, 1) in route()
     finally:
         for cached in caches:

@@ -14,10 +14,10 @@ AS_PRINTED = replace(
 )
 
 
-def impatient_runs(truth: Truth, accuracy: float, patience: int, runs: int, *, printed: bool) -> Runs:
+def limited_reach(truth: Truth, accuracy: float, most_tries: int, runs: int, *, printed: bool) -> Runs:
     """Both versions see the same episodes. The printed one is marked as unproven."""
     request = Request(accuracy=accuracy, methods=(REACH.name,), access="episodes", runs=runs)
-    method = replace(REACH, run=partial(reach_as_printed if printed else reach, most_tries=patience))
+    method = replace(REACH, run=partial(reach_as_printed if printed else reach, most_tries=most_tries))
     if printed:
         return run_entry(truth, request, Entry("reach, as printed", method, AS_PRINTED))
     return run_entry(truth, request, Entry(REACH.name, method, REACH.intervals[0]))

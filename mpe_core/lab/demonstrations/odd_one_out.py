@@ -1,6 +1,6 @@
 """Lemma 7 in closed form, and its lower bound as a game: is π1's coin ½ + gap or ½ − gap?
 
-Only draws at s2′ tell. The mixture makes a binomial number of them, and coupling one a round.
+Only samples at s2′ tell. The mixture makes a binomial number of them, and coupling one a round.
 """
 
 from bisect import bisect_left
@@ -16,26 +16,26 @@ from mpe_core.lab.demonstrations.running import run_rounds
 from mpe_core.methods import METHODS
 from mpe_core.truth import Truth, truth_of
 
-Tosses = tuple[Ints, Floats]
-"""How many draws at s2′ there may be, and the probability of each number."""
+CountLaw = tuple[Ints, Floats]
+"""How many samples at s2′ there may be, and the probability of each number."""
 
 
-def tosses_bought(truth: Truth, method: str, budget: int) -> Tosses:
+def sample_counts(truth: Truth, method: str, budget: int) -> CountLaw:
     rounds = rounds_for(truth, METHODS[method], "steps", budget)
     if method == "mixture":
         return law(rounds, 1 / truth.drawing.n_policies)
     return np.array([rounds]), np.ones(1)
 
 
-def exact_error(tosses: Tosses, gap: float) -> float:
-    """π1's root mean squared error. With no draw at all, its estimate is ½."""
-    counts, mass = tosses
+def exact_error(samples: CountLaw, gap: float) -> float:
+    """π1's root mean squared error. With no sample at all, its estimate is ½."""
+    counts, mass = samples
     return float(np.sqrt(mass @ np.where(counts > 0, (0.25 - gap**2) / np.maximum(counts, 1), gap**2)))
 
 
-def best_chance(tosses: Tosses, gap: float) -> float:
+def best_chance(samples: CountLaw, gap: float) -> float:
     """How often the best rule, the majority, guesses the sign if both are equally likely."""
-    counts, mass = tosses
+    counts, mass = samples
     # From 2j − 1 tosses to 2j + 1, the majority gains |gap|·C(2j, j)·(¼ − gap²)^j. A tie is half right, so
     # an even number of tosses is worth no more than one fewer.
     terms = (counts + 1) // 2

@@ -9,6 +9,6 @@ DELTA = Request.delta
 
 
 def run_rounds(truth: Truth, method: str, rounds: int, runs: int = 1, seed: int = 0) -> Runs:
-    """`method` may name its interval, as in `round-robin:bonus`. Cost is counted in steps."""
+    """`method` may name its interval, as in `round-robin:bonus`. Cost is counted in samples."""
     request = Request(budget=0, methods=(method,), runs=runs, seed=seed)
     return run_entry(truth, request, request.entries()[0], rounds)

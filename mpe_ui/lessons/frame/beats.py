@@ -7,11 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mpe_core.scenario.document import Scenario
-from mpe_ui.lessons.frame.contents import badge
-from mpe_ui.lessons.frame.parts import Beat, Lesson, Prediction, Result
+from mpe_ui import glossary
+from mpe_ui.lessons.frame.parts import Beat, Prediction
+from mpe_ui.server import scheduler
 from mpe_ui.shell import leaving
-
-RESULTS_KEPT = 160
+from mpe_ui.state import session
 
 
 def fresh_container(key: str, showing: object) -> DeltaGenerator:
@@ -29,9 +29,8 @@ def slider_key(name: str, index: int, slider: int) -> str:
     return f"slider-{name}-{index}-{slider}"
 
 
-def show_beat(name: str, lesson: Lesson, index: int) -> None:
+def show_beat(name: str, index: int, beat: Beat) -> None:
     """A slider reruns its own beat alone. A prediction reruns the page, since a later beat quotes it."""
-    beat = lesson.beats[index]
     (_show if beat.prediction else st.fragment(_show))(name, index, beat)
 
 
@@ -40,27 +39,22 @@ def _show(name: str, index: int, beat: Beat) -> None:
     with st.container(key=f"beat-{'wide-' * beat.wide}{key}"):
         words, figure = st.container(key=f"words-{key}"), st.container(key=f"figure-{key}", gap="xsmall")
     with words:
-        st.header(beat.heading, anchor=f"beat-{index + 1}")
+        if beat.heading:
+            st.header(beat.heading, anchor=f"beat-{index + 1}")
         if beat.settles:
             _settle(beat.settles)
-        st.markdown(beat.text)
+        st.markdown(glossary.glossed(beat.text))
         if beat.prediction:
             _ask(beat.prediction)
         values = _ask_values(name, index, beat)
-    result = _result(name, index, values, beat)
+    result = scheduler.computed((beat.experiment, values), lambda _: beat.experiment(*values))
     with figure:
         with st.container(key=f"picture-{key}", gap="xsmall"):
             result.picture(f"{name}-{index + 1}", result.finding)
         with st.container(key=f"credits-{key}", horizontal=True, vertical_alignment="center"):
-            st.markdown(" ".join(map(badge, beat.origins)), width="stretch")
+            st.markdown(" ".join(map(glossary.tag, beat.origins)), width="stretch")
             if result.scenario:
                 _offer(result.scenario, key)
-
-
-@st.cache_resource(max_entries=RESULTS_KEPT, show_spinner=False)
-def _result(name: str, index: int, values: tuple[Any, ...], _beat: Beat) -> Result:
-    """Shared by a whole class. Those who ask for the same result at once wait for one computation."""
-    return _beat.experiment(*values)
 
 
 def _ask_values(name: str, index: int, beat: Beat) -> tuple[Any, ...]:
@@ -90,12 +84,21 @@ def _ask(prediction: Prediction) -> None:
 
 
 def _settle(prediction: Prediction) -> None:
-    chosen, right = st.session_state.get(prediction.key), prediction.answer
-    yours = (
-        "" if chosen is None else " As you predicted." if chosen == right else f" You predicted: {chosen}."
-    )
-    with st.container(key=f"settled-{prediction.key}"):
-        st.markdown(f"{prediction.question} **{right}.**{yours}")
+    """A reader sees the answer after choosing or asking. In a lecture, coming to this screen is asking."""
+    chosen, asked = st.session_state.get(prediction.key), f"asked-{prediction.key}"
+    box = st.container(key=f"settled-{prediction.key}", gap="xsmall")
+    if chosen is None and not (session.projector() or st.session_state.get(asked)):
+        box.markdown(prediction.question)
+        box.button(
+            "Show the answer",
+            f"reveal-{prediction.key}",
+            on_click=st.session_state.update,
+            args=({asked: True},),
+        )
+        return
+    right = prediction.answer
+    yours = {None: "", right: " As you predicted."}.get(chosen, f" You predicted: {chosen}.")
+    box.markdown(f"{prediction.question} **{right}.**{yours}")
 
 
 def _offer(scenario: Scenario, key: str) -> None:

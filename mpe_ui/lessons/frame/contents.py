@@ -1,12 +1,14 @@
 """Finding one's way among the lessons."""
 
+from html import escape
 from typing import Any
 
 import streamlit as st
 
 from mpe_core.exercises.sheet import SHEET
+from mpe_ui import glossary
 from mpe_ui.lessons import lessons
-from mpe_ui.lessons.frame.parts import ORIGINS, Lesson
+from mpe_ui.lessons.frame.parts import Lesson
 from mpe_ui.server import components, navigation
 from mpe_ui.state import session
 
@@ -18,9 +20,10 @@ def link(name: str, label: str | None = None, **options: Any) -> None:
 
 def numbered_title(name: str) -> str:
     lesson = lessons()[name]
-    return (
-        f"{list(lessons()).index(name) + 1} · {lesson.title}" if isinstance(lesson, Lesson) else lesson.title
-    )
+    if not isinstance(lesson, Lesson):
+        return lesson.title
+    place = sum(1 <= other.number <= lesson.number for other in lessons().values())
+    return f"{place or 'Primer'} · {lesson.title}"
 
 
 def start_at_top(name: str) -> None:
@@ -32,7 +35,8 @@ def show_cards() -> None:
     st.title("Lessons")
     st.markdown(
         "The paper of Dann, Ghavamzadeh and Marinov, one question at a time. Make a prediction, try it "
-        "against an experiment, and then see why. Every figure is computed as you watch."
+        "against an experiment, and then see why. Every figure is computed as you watch. If confidence "
+        "intervals are new to you, begin with the two primers."
         + (" Press **PageDown** or **→** to begin." if session.projector() else "")
     )
     with st.container(key="lesson-cards"):
@@ -44,9 +48,7 @@ def show_cards() -> None:
 
 
 def show_legend() -> None:
-    with st.container(horizontal=True):
-        for origin, meaning in ORIGINS.items():
-            st.markdown(f"{badge(origin)} {meaning}", width="content")
+    st.markdown(" ".join(f"{glossary.tag(origin)} {meaning}" for origin, meaning in glossary.TAGS.items()))
 
 
 def show_homework(name: str) -> None:
@@ -59,22 +61,21 @@ def show_homework(name: str) -> None:
                 st.page_link(navigation.script("lessons"), label=title, query_params=address)
 
 
-def badge(origin: str) -> str:
-    return f":gray-badge[{origin}]"
-
-
-def show_menu(label: str) -> None:
+def show_menu(label: str, current: str) -> None:
     """A menu of all lessons. Its key changes with the lesson, which closes it once one is chosen."""
-    key = f"lesson-menu-{st.query_params.get('lesson')}"
-    with st.popover(label, type="tertiary", icon=":material/menu_book:", key=key), st.container(gap=None):
+    menu = st.popover(label, type="tertiary", icon=":material/menu_book:", key=f"lesson-menu-{current}")
+    with menu.container(gap=None, key="lesson-list"):
         for name in lessons():
-            link(name)
+            if name == current:
+                st.html(f'<p aria-current="page">{escape(numbered_title(name))}</p>')
+            else:
+                link(name)
 
 
 def show_title(name: str) -> None:
     with st.container(key="lesson-title", horizontal=True, vertical_alignment="center"):
         st.title(numbered_title(name), width="stretch")
-        show_menu("All lessons")
+        show_menu("All lessons", name)
 
 
 def show_neighbours(name: str) -> None:

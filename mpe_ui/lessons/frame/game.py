@@ -38,7 +38,7 @@ def game(K: int, gap: float, budget: int) -> Picture:
         sign, seen = deal(K, gap, budget, zlib.crc32(f"{K} {budget} {number}".encode()))
         show_finding(key, finding)
         with st.container(key="game", border=True, gap="xsmall"):
-            _show_tosses("The mixture", seen["mixture"])
+            _show_coins("The mixture", seen["mixture"])
             with st.container(horizontal=True, vertical_alignment="center"):
                 for guess, name in names.items():
                     st.button(
@@ -53,12 +53,12 @@ def game(K: int, gap: float, budget: int) -> Picture:
                 st.markdown(
                     f"**{verdict}: it was {names[sign]}.** You have won {score.won} of {score.played}."
                 )
-                _show_tosses("At the same cost, coupling", seen["coupled"])
+                _show_coins("At the same cost, coupling", seen["coupled"])
 
     return show
 
 
-def _show_tosses(who: str, seen: Seen) -> None:
+def _show_coins(who: str, seen: Seen) -> None:
     tosses = seen.wins + seen.losses
     st.markdown(
         f"{who} tossed it {counted(tosses, 'time')}: **{seen.wins:,}** paid, **{seen.losses:,}** did not."

@@ -52,11 +52,11 @@ def show() -> None:
     lesson = lessons()[name]
     with beats.fresh_container("slide", (name, index)):
         if isinstance(lesson, Lesson):
-            beats.show_beat(name, lesson, index)
+            beats.show_beat(name, index, lesson.beats[index])
         else:
             lesson.show()
     with st.container(key="slide-bar", horizontal=True, vertical_alignment="center"):
-        contents.show_menu(contents.numbered_title(name))
+        contents.show_menu(contents.numbered_title(name), name)
         st.space("stretch")
         _button("Back", position - 1)
         st.markdown(f"{index + 1} / {len(_slides(name))}", width="content")

@@ -10,11 +10,6 @@ from typing import Any, Literal
 from mpe_core.scenario.document import Scenario
 
 Origin = Literal["paper", "reconstruction", "addition"]
-ORIGINS: dict[Origin, str] = {
-    "paper": "as the paper has it",
-    "reconstruction": "our choice, where the paper leaves one open",
-    "addition": "not in the paper",
-}
 # Draws itself under the finding, given a key for its elements and the finding.
 Picture = Callable[[str, str], None]
 
@@ -88,6 +83,8 @@ class Beat:
 
 @dataclass(frozen=True)
 class Lesson:
+    """`number` sets its place in the list. A lesson below 1 is a primer, and is shown with no number."""
+
     number: float
     title: str
     summary: str

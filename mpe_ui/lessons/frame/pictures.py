@@ -1,6 +1,6 @@
 """The app's parts, as pictures for a beat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log10
 from typing import Any
 
@@ -56,6 +56,18 @@ def curve_and_points(
         Line("", x, exact, look, "lines"),
         Line(name, x[: len(measured)], measured, look, "markers", error),
     ]
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Picture:
+    def show(key: str, finding: str) -> None:
+        show_finding(key, finding)
+        st.markdown(markdown_table(headings, rows))
+
+    return show
+
+
+def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
 
 
 def graph(scenario: Scenario, **options: Any) -> Picture:

@@ -3,6 +3,7 @@
 /** @import { Mount } from "../shared/component_types.js" */
 import { keepPlaces } from "./back.js";
 import { queue } from "./edit_queue.js";
+import { showGlosses } from "./gloss.js";
 import { focused, TYPED_IN } from "./typing.js";
 
 // These hand out what the last run of the page made. A component's own button says so with `data-download`.
@@ -81,6 +82,7 @@ function click(event) {
 }
 
 keepPlaces(running);
+showGlosses();
 addEventListener("click", click, { capture: true });
 addEventListener("input", () => (typed = true), { capture: true });
 for (const leaving of ["beforeunload", "pagehide", "popstate"]) addEventListener(leaving, leaveField);

@@ -15,11 +15,11 @@ def episode_run(scenario: Scenario, method: str, accuracy: float) -> Runs:
     return compare(scenario, accuracy=accuracy, methods=method, access="episodes").methods[method]
 
 
-def bill(scenario: Scenario, method: str, accuracy: float) -> int:
+def episode_cost(scenario: Scenario, method: str, accuracy: float) -> int:
     return int(episode_run(scenario, method, accuracy).cost[0])
 
 
-def bills(scenario: Scenario, labels: dict[str, str], accuracy: float) -> Figure:
+def cost_bars(scenario: Scenario, labels: dict[str, str], accuracy: float) -> Figure:
     """A bar for each method in `labels`, split by phase."""
     rows = []
     for method, label in labels.items():
@@ -28,6 +28,6 @@ def bills(scenario: Scenario, labels: dict[str, str], accuracy: float) -> Figure
         parts = [
             (phase, int(phases[phase][0])) for phase in sorted(phases, key=lambda phase: phase != "rounds")
         ]
-        total = bill(scenario, method, accuracy)
+        total = episode_cost(scenario, method, accuracy)
         rows.append(Bar(f"{label}: {numeral(total)}", total, method_look(method), parts))
     return bars(rows, "episodes")
