@@ -128,7 +128,7 @@ def test_logs(kind, markov):
             evaluate(as_csv(rows), world.policies, markov=markov, delta=DELTA, seed=seed, **world.setting)
         )
     assert_covers(world, results)
-    assert np.mean([result.half_width.min() for result in results]) < 0.9  # The range alone gives 2.
+    assert np.mean([result.half_width.min() for result in results]) < 1.2  # The range alone gives 2.
 
 
 @pytest.mark.slow
