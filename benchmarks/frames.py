@@ -18,6 +18,9 @@ from mpe_core.recording.rounds import record
 from mpe_ui.graph.files import player_file
 
 SPECS = ("lemma-7:K=2", "lemma-8:K=256", "frozen-lake:K=8", "frozen-lake:K=256", "random:H=50,width=20,K=16")
+ON_MAP = ("frozen-lake-8x8:K=64,H=100", "cliff")
+# A map is busiest once the policies have spread out.
+SPREAD_OUT = 90
 FRAME_TIMES = """async (seconds) => {
   const times = [await new Promise(requestAnimationFrame)];
   while (times.at(-1) - times[0] < 1000 * seconds) times.push(await new Promise(requestAnimationFrame));
@@ -32,19 +35,24 @@ def frame_gaps(page: Page, seconds: float) -> tuple[float, float]:
 
 
 def rows(browser: Browser, seconds: float) -> Iterator[tuple[object, ...]]:
-    for spec in SPECS:
+    for spec in (*SPECS, *ON_MAP):
         scenario = load(spec)
         file = player_file(scenario, record(exact(scenario)))
         for graphs in (1, 2):
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             idle, _ = frame_gaps(page, seconds / 3)
             page.set_content(file)
-            page.get_by_role("switch").set_checked(graphs == 2)
+            page.get_by_role("switch", name="separate").set_checked(graphs == 2)
+            if scenario.view:
+                page.get_by_role("switch", name="Map").set_checked(spec in ON_MAP)
+            if spec == ON_MAP[0]:
+                page.get_by_role("slider", name="Step").fill(str(SPREAD_OUT))
+                page.get_by_role("button", name="Play").click()
             page.get_by_label("Speed").select_option("2")
             frame_gaps(page, 0.5)
             rate, slow = frame_gaps(page, seconds)
             page.close()
-            yield spec, graphs, f"{rate:.1f}", f"{rate / idle:.2f}", f"{slow:.1f}", len(file) // 1000
+            yield spec + " on its map" * (spec in ON_MAP), graphs, f"{rate:.1f}", f"{rate / idle:.2f}", f"{slow:.1f}", len(file) // 1000
 
 
 @click.command(help=__doc__)

@@ -117,7 +117,7 @@ class Grid(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
     def layers(self) -> tuple[Layer, ...]:
         """The MDP, with a state for each cell at each step at which it can be reached."""
-        moves, chance, tiles = cache(self.moves), cache(_saved), self.tiles
+        moves, chance, tiles = cache(self.moves), cache(saved_chance), self.tiles
         reachable = [[self.start]]
         while len(reachable) < self.horizon:
             reached = {move.to for cell in reachable[-1] for a in range(4) for move in moves(cell, a)}
@@ -189,7 +189,7 @@ def placed(scenario: Scenario) -> Placed | None:
 def _agreements(scenario: Scenario, found: Placed) -> Iterator[bool]:
     """Whether each state and action is as the map says. Fills in `found.moves` on the way."""
     grid, tiles = found.grid, found.grid.tiles
-    chances = cache(lambda cell, action: [float(sum(m.p for m in own)) for own in found.moves[cell, action]])
+    chances = cache(lambda cell, action: [float(chance_of(own)) for own in found.moves[cell, action]])
 
     def agrees(outcome: Outcome, move: Move, p: float, step: int) -> bool:
         if outcome.to is None:
@@ -203,7 +203,7 @@ def _agreements(scenario: Scenario, found: Placed) -> Iterator[bool]:
         """The groups in the order of the outcomes, or none unless they pair off."""
         order = []
         for outcome in outcomes:
-            alike = (own for own in groups if agrees(outcome, own[0], float(sum(m.p for m in own)), step))
+            alike = (own for own in groups if agrees(outcome, own[0], float(chance_of(own)), step))
             if (own := next(alike, None)) is None:
                 return []
             groups.remove(own)
@@ -243,6 +243,10 @@ def _groupings(grid: Grid, cell: int, action: int) -> Iterator[list[list[Move]]]
         yield list(groups.values())
 
 
-def _saved(p: Fraction) -> Chance:
+def chance_of(moves: Sequence[Move]) -> Fraction:
+    return sum((move.p for move in moves), Fraction())
+
+
+def saved_chance(p: Fraction) -> Chance:
     """A decimal where one is exact, and otherwise the fraction."""
     return 1 if p == 1 else float(p) if 10**12 % p.denominator == 0 else str(p)

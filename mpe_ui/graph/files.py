@@ -20,6 +20,7 @@ PLAYER = (
     "shared/buttons.css",
     "graph/graph.css",
     "player/board.css",
+    "map/map.css",
     "player/controls.css",
     "player/side.css",
     "player/player.css",

@@ -12,6 +12,7 @@ from mpe_core.recording.rounds import Intervals, Recording, Round, Statistics
 from mpe_core.sampling.oracle import CUT
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import chance_value
+from mpe_ui.graph.map_data import map_data
 from mpe_ui.graph.scene import Budget, Marks, Scene, ends, scene_of
 from mpe_ui.palette import policy_colour
 
@@ -55,6 +56,7 @@ class PlayerData:
             "title": self._scenario.title,
             "seed": self._recording.seed,
             "scene": self._scene(window, budget),
+            "map": map_data(self._scenario),
             "policies": [
                 {
                     "name": name,

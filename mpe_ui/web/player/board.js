@@ -61,13 +61,15 @@ export class Board {
     for (const lane of this.#lanes) lane.graph.destroy();
   }
 
-  /** @param {PlayerData} data @param {Move[][][]} rounds @param {Beat[]} beats */
-  load(data, rounds, beats) {
+  /** @param {PlayerData} data @param {Move[][][]} rounds @param {Beat[]} beats @param {boolean} onMap */
+  load(data, rounds, beats, onMap) {
+    const map = onMap ? data.map : null;
+    if (map !== this.coupled.graph.map) this.#arrangedFor = "";
     if (data !== this.#data) this.#firstLayer = data.scene.window.layer;
     [this.#data, this.rounds] = [data, rounds];
     this.#lanes[1].root.hidden = rounds.length === 1;
     this.#root.classList.toggle("paired", rounds.length > 1);
-    rounds.forEach((round, index) => this.#lanes[index].load(data, round, beats));
+    rounds.forEach((round, index) => this.#lanes[index].load(data, round, beats, map));
     this.#arrange();
   }
 
@@ -81,7 +83,7 @@ export class Board {
     this.rounds.forEach((round, index) => {
       const drawn = drawnBy(round, beat);
       const parts = [this.#cost(drawn.flat(), index), this.#misses(round, beat), this.#ending(drawn, beat)];
-      this.#lanes[index].heading.textContent = parts.filter(Boolean).join(" · ");
+      this.#lanes[index].heading.textContent = [this.#step(beat), ...parts].filter(Boolean).join(" · ");
     });
   }
 
@@ -89,6 +91,12 @@ export class Board {
   trace(tracing) {
     this.#picked = tracing.picked;
     for (const lane of this.#lanes) lane.trace(tracing);
+  }
+
+  /** A map has no layers to tell the time by. @param {Beat} beat */
+  #step({ layer }) {
+    const { map } = this.coupled.graph;
+    return map ? `Step ${Math.min(layer + 1, map.horizon)} of ${map.horizon}` : "";
   }
 
   /** @param {Move[]} moves @param {number} lane */
@@ -120,6 +128,7 @@ export class Board {
 
   /** Ask for another part of a large scenario, if this layer's moves would leave it. @param {number} layer */
   keepInWindow(layer) {
+    if (this.coupled.graph.map) return;
     const { window } = this.#data.scene;
     const last = this.#firstLayer + window.lastLayer - window.layer;
     if (layer >= this.#firstLayer && (layer < last || last >= this.#data.horizon - 1)) return;

@@ -60,14 +60,14 @@ export class Controls {
   }
 }
 
-/** @param {Element} parent @param {Player} player */
-export function addSwitch(parent, player) {
+/** @param {Element} parent @param {Player} player @param {"paired" | "onMap"} setting @param {string} text */
+export function addSwitch(parent, player, setting, text) {
   const label = html("label", { class: "switch" }, parent);
   const box = html("input", { type: "checkbox", role: "switch" }, label);
-  html("span", {}, label, "Show separate rollouts too");
-  box.checked = player.paired;
+  html("span", {}, label, text);
+  box.checked = player[setting];
   box.addEventListener("change", () => {
-    player.paired = box.checked;
+    player[setting] = box.checked;
     player.reopen();
   });
   return box;

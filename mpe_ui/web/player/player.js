@@ -24,6 +24,8 @@ export class Player {
   speed = 1;
   /** Whether separate rollouts are shown beside the coupled ones. */
   paired;
+  /** Whether a scenario that has a map is shown on it. */
+  onMap = true;
   #show;
   /** Since the beat began. */
   #elapsed = MOTION;
@@ -39,6 +41,7 @@ export class Player {
   #controls;
   #side;
   #switch;
+  #mapSwitch;
   #picker;
   #watcher;
 
@@ -56,7 +59,9 @@ export class Player {
     this.#controls = new Controls(frame, this, compact);
     const options = html("div", { class: "options" }, frame);
     this.#side = compact ? null : new Side(frame, show, onPoint, (picked) => this.#retrace({ picked }));
-    this.#switch = !compact && data.unit === "sample" ? addSwitch(options, this) : null;
+    this.#mapSwitch = !compact && data.map ? addSwitch(options, this, "onMap", "Map") : null;
+    const pairable = !compact && data.unit === "sample";
+    this.#switch = pairable ? addSwitch(options, this, "paired", "Show separate rollouts too") : null;
     this.#picker = this.#switch && ask ? new OutcomePicker(options, this.#board.coupled, this, ask) : null;
     if (!compact)
       this.#board.offerFiles(
@@ -98,6 +103,7 @@ export class Player {
   takeOver(other) {
     this.speed = other.speed;
     this.playing = other.playing;
+    if (this.#mapSwitch) this.onMap = this.#mapSwitch.checked = other.onMap;
     if (this.#switch && this.#show.independent === other.#show.independent)
       this.paired = this.#switch.checked = other.paired;
     const traced = other.data.policies[other.#trace.picked ?? -1]?.name;
@@ -210,7 +216,7 @@ export class Player {
     const rounds = [this.#picker?.steered?.moves ?? movesOf(this.data, coupled)];
     if (this.paired) rounds.push(movesOf(this.data, separate));
     this.beats = beatsOf(rounds);
-    this.#board.load(this.data, rounds, this.beats);
+    this.#board.load(this.data, rounds, this.beats, this.onMap);
   }
 
   /** @param {number} beat @param {number} elapsed */

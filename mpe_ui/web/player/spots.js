@@ -82,6 +82,11 @@ export class Spots {
     return [onward, stopped, ended].flatMap((wishes) => this.#placed(wishes));
   }
 
+  /** Where episodes have ended, given each layer's moves that end one. @param {Move[][]} layers */
+  resting(layers) {
+    return layers.flatMap((moves) => this.arrived(moves));
+  }
+
   /** @param {Move} group @param {string} name @returns {Wish[]} */
   #onState(group, name) {
     const at = this.#graph.shapes.states.get(name);

@@ -75,7 +75,7 @@ export class OutcomePicker {
     this.#offered = this.#choices(depth).slice(0, MOST_OFFERED);
     this.#menu.replaceChildren();
     this.#menu.disabled = !this.#offered.length;
-    html("option", {}, this.#menu, "Choose an outcome, or click its arrow");
+    html("option", {}, this.#menu, `Choose an outcome${this.#lane.graph.map ? "" : ", or click its arrow"}`);
     for (const { from, outcome } of this.#offered) {
       const [state, action, to] = [from.from.state.name, from.action.name, outcome.to ?? "the end"].map(
         (name) => shortened(name, 20),

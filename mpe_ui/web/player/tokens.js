@@ -42,9 +42,8 @@ export class Tokens {
     this.#over.replaceChildren();
     this.#under.replaceChildren();
     this.#tokens = [];
-    const resting = round
-      .slice(0, kind === "done" ? undefined : layer)
-      .flatMap((moves) => spots.arrived(moves.filter(({ to }) => to === null)));
+    const past = round.slice(0, kind === "done" ? undefined : layer);
+    const resting = spots.resting(past.map((moves) => moves.filter(({ to }) => to === null)));
     for (const spot of resting) this.#rest(spot, kind !== "done");
     const moves = kind === "done" ? [] : (round[layer] ?? []);
     if (!settled && (kind === "act" || kind === "move")) {

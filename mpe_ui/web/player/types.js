@@ -1,6 +1,7 @@
 // What the rollout player is given (by mpe_ui/graph/player_data.py) and what it derives.
 
 /** @import { Scene } from "../graph/types.js" */
+/** @import { MapData } from "../map/types.js" */
 
 /**
  * @typedef {object} PlayerData A recording, ready to play.
@@ -8,6 +9,7 @@
  * @property {string} title
  * @property {number} seed
  * @property {Scene} scene
+ * @property {MapData | null} map
  * @property {Policy[]} policies
  * @property {number[]} distinct The first of each group of equal policies. Intervals are listed for these.
  * @property {number} horizon

@@ -1,0 +1,121 @@
+// Where each group of policies stands on a map. The groups in one cell stand one under another.
+
+/** @import { Point } from "../graph/types.js" */
+/** @import { MapGraph } from "../map/map_graph.js" */
+/** @import { MapData } from "../map/types.js" */
+/** @import { Spot } from "./spots.js" */
+/** @import { Move, Policy } from "./types.js" */
+import { boxAround, most, total } from "../graph/plane.js";
+import { CELL, arrowMark, cellAt, cellMark, centreOf, toward } from "../map/tiles.js";
+import { clamp } from "../shared/svg.js";
+import { Cluster, PADDING, PIECE } from "./pieces.js";
+import { joined, setsOf } from "./rounds.js";
+import { Spots } from "./spots.js";
+
+// An active set's arrow reaches this far out of it.
+const POINTER = 9;
+// In cells: the room of a cell's groups, with others next to them and without.
+const [CROWDED, ALONE] = [1.02, 1.9];
+// The order of the sets in a cell, by direction, which leaves each arrow free.
+const RANK = [1, 3, 2, 0];
+
+export class MapSpots extends Spots {
+  #graph;
+  #map;
+  #policies;
+
+  /** @param {MapGraph} graph @param {MapData} map @param {Policy[]} policies */
+  constructor(graph, map, policies) {
+    super(graph, policies);
+    [this.#graph, this.#map, this.#policies] = [graph, map, policies];
+  }
+
+  /** @param {Move} move */
+  shapesOf(move) {
+    this.#graph.shapeAt({ state: move.state });
+    return super.shapesOf(move);
+  }
+
+  /** @param {Move[]} moves */
+  standing(moves) {
+    return this.#placed(joined(moves, cellOf), cellOf, false);
+  }
+
+  /** @param {Move[]} moves */
+  playing(moves) {
+    const sets = setsOf(moves).sort((a, b) => RANK[this.#direction(a)] - RANK[this.#direction(b)]);
+    return this.#placed(sets, cellOf, true);
+  }
+
+  /** @param {Move[]} moves */
+  arrived(moves) {
+    const reached = (/** @type {Move} */ move) => {
+      const end = this.shapesOf(move).arrow?.curve.at(-1);
+      return (end && cellAt(this.#map, end)) ?? cellOf(move);
+    };
+    return this.#placed(joined(moves, reached), reached, false);
+  }
+
+  /** Policies that fell into one hole lie there together, whenever they fell. @param {Move[][]} layers */
+  resting(layers) {
+    return this.arrived(layers.flat());
+  }
+
+  /** Light the cells of the active sets, and show where each set means to go. @param {Spot[]} spots */
+  light(spots) {
+    const { ground, marking } = this.#graph;
+    for (const part of [ground, marking]) part.replaceChildren();
+    const sets = spots.filter(({ die }) => die);
+    for (const cell of new Set(sets.map(({ group }) => cellOf(group)))) cellMark(ground, this.#map, cell, "lit");
+    for (const { group, die, size } of sets) {
+      const direction = this.#direction(group);
+      if (!die || direction < 0) continue;
+      const length = (PIECE + PADDING + POINTER - 3) * size;
+      arrowMark(marking, toward(die, direction, (3 - PIECE / 2) * size), direction, length, 7 * size);
+    }
+  }
+
+  /** It is −1 for the action that ends an episode in a hole or at a goal. @param {Move} move */
+  #direction({ action }) {
+    return this.#map.actions.indexOf(action);
+  }
+
+  /** @param {Move[]} groups @param {(group: Move) => number} where @param {boolean} active With a die each.
+   * @returns {Spot[]} */
+  #placed(groups, where, active) {
+    const map = this.#map;
+    const cells = Map.groupBy(groups, where);
+    const [extra, pointer] = active ? [PIECE + PADDING, POINTER] : [0, 0];
+    return [...cells].flatMap(([cell, here]) => {
+      const clusters = here.map(({ members }) => new Cluster(members, this.#policies, false));
+      const width = most(clusters.map((cluster) => cluster.width)) + 2 * PADDING + extra + pointer;
+      const height = total(clusters.map((cluster) => cluster.height + 2 * PADDING));
+      /** @param {number} stride @param {number} count */
+      const room = (stride, count) =>
+        CELL * (count < 2 || cells.has(cell - stride) || cells.has(cell + stride) ? CROWDED : ALONE);
+      const size = Math.min(this.size, room(1, map.width) / width, room(map.width, map.height) / height);
+      const within = (/** @type {number} */ at, /** @type {number} */ length, /** @type {number} */ count) =>
+        clamp(at, (length * size) / 2, count * CELL - (length * size) / 2);
+      const centre = centreOf(map, cell);
+      const x = within(centre.x, width, map.width);
+      let top = within(centre.y, height, map.height) - (height * size) / 2;
+      return here.map((group, index) => {
+        const cluster = clusters[index];
+        const [wide, tall] = [cluster.width + extra, cluster.height].map((side) => (side + 2 * PADDING) * size);
+        // The die is on the side to which the set goes.
+        const side = this.#direction(group) === 0 ? -1 : 1;
+        const y = (top += tall) - tall / 2;
+        const middle = x - (this.#direction(group) % 2 ? 0 : (side * pointer * size) / 2);
+        /** @type {Point | undefined} */
+        const die = active ? { x: middle + (side * (cluster.width + PADDING) * size) / 2, y } : undefined;
+        const box = boxAround({ x: middle, y }, wide, tall);
+        return { x: middle - (side * extra * size) / 2, y, group, cluster, size, box, die };
+      });
+    });
+  }
+}
+
+/** @param {Move} move */
+function cellOf({ state }) {
+  return parseInt(state);
+}
