@@ -1,8 +1,8 @@
-"""Draw the MDP: on a canvas, in a table or as JSON."""
+"""Draw the MDP: on a map or a canvas, in a table or as JSON."""
 
 import streamlit as st
 
-from mpe_ui.editor import problems
+from mpe_ui.editor import maps, problems
 from mpe_ui.editor.canvas import show_canvas
 from mpe_ui.editor.source import show_source
 from mpe_ui.editor.starting import show_starters
@@ -16,8 +16,7 @@ scenario = session.current()
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Draw the MDP", width="content")
-    views = ["Canvas", "Table", "JSON"]
-    view = st.segmented_control("View", views, default="Canvas", required=True, label_visibility="collapsed")
+    view = maps.ask_view(scenario, ["Canvas", "Table", "JSON"])
     show_starters()
     st.space("stretch")
     st.page_link(
@@ -28,8 +27,13 @@ found = problems.of_scenario(scenario, with_policies=view == "JSON")
 with st.container():
     if view != "JSON" and draft.current():
         st.warning("The JSON view holds text that is not applied yet. Mend it or discard it there.")
+    drawn = maps.fitting_map(scenario) if view == "Map" else None
+    if view == "Map" and not drawn:
+        view = "Canvas"
 
-if view == "Canvas":
+if drawn:
+    maps.show_painter(scenario, drawn)
+elif view == "Canvas":
     show_canvas(scenario, found)
 elif view == "Table":
     show_table(scenario, found)

@@ -1,4 +1,4 @@
-"""The Policies page's component: the list of policies, beside the graph or the grid."""
+"""The Policies page's component: the list of policies, beside the map, the graph or the grid."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +8,17 @@ from typing import Any
 
 import streamlit as st
 
+from mpe_core.arrays import Floats
 from mpe_core.errors import InputError
 from mpe_core.lab.numerals import numeral
 from mpe_core.scenario import checks
 from mpe_core.scenario.checks import Problem
-from mpe_core.scenario.document import Choice, Scenario
+from mpe_core.scenario.document import Choice, Policy, Scenario
 from mpe_core.scenario.edits.base import without
 from mpe_core.scenario.edits.policies import unrolled_from
 from mpe_core.truth import Truth, truth_of
-from mpe_ui.editor.canvas import SHEETS, common_data
+from mpe_ui.editor.canvas import common_data
+from mpe_ui.editor.maps import MAP_SHEETS, arrow_field, fitting_map
 from mpe_ui.editor.problems import MOST_FLAGGED
 from mpe_ui.graph.scene import scene_of
 from mpe_ui.palette import POLICY_COLOURS, policy_colour
@@ -46,8 +48,15 @@ def check(scenario: Scenario) -> Checked:
     return Checked(found, None)
 
 
-def show_board(scenario: Scenario, checked: Checked, *, as_grid: bool) -> None:
+def show_board(scenario: Scenario, checked: Checked, view: str) -> None:
     picked, truth = session.focus().picked(scenario), checked.truth
+    policy = {} if picked is None else scenario.policies[picked]
+    heat = None
+    if truth and picked in truth.drawing.policy_names:
+        heat = truth.occupancy[:, truth.drawing.policy_names.index(picked)]
+    with st.container():
+        drawn = fitting_map(scenario) if view == "Map" else None
+    key = "arrows" if drawn else "grid" if view == "Grid" else "board"
     values = dict(zip(truth.drawing.policy_names, truth.values.tolist(), strict=True)) if truth else {}
     listed = [
         {
@@ -65,19 +74,15 @@ def show_board(scenario: Scenario, checked: Checked, *, as_grid: bool) -> None:
         "colours": POLICY_COLOURS,
         "decides": bool(deciding),
         "unrolled": bool(deciding) and unrolled_from(deciding[-1]) is not None,
-        "scene": None if as_grid else _scene(scenario, truth, picked),
-        "grid": _grid(scenario, deciding, picked) if as_grid else None,
+        "scene": _scene(scenario, policy, heat) if key == "board" else None,
+        "grid": _grid(scenario, deciding, picked) if key == "grid" else None,
+        "field": drawn and arrow_field(scenario, drawn, policy, heat),
     }
-    key = "grid" if as_grid else "board"
-    components.mount("editor/policies.js", *SHEETS, key=key, data=data)
+    components.mount("editor/policies.js", *MAP_SHEETS, key=key, data=data)
 
 
-def _scene(scenario: Scenario, truth: Truth | None, picked: str | None) -> dict[str, Any]:
-    heat = None
-    if truth and picked in truth.drawing.policy_names:
-        heat = truth.occupancy[:, truth.drawing.policy_names.index(picked)]
+def _scene(scenario: Scenario, policy: Policy, heat: Floats | None) -> dict[str, Any]:
     scene = scene_of(scenario, session.focus().window, heat)
-    policy = {} if picked is None else scenario.policies[picked]
     for state in scene["states"]:
         chances = dict(_played(policy.get(state["name"])))
         for action in state["actions"]:

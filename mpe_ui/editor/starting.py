@@ -1,4 +1,4 @@
-"""The menu that starts a drawing from nothing, an example, a random MDP or an import."""
+"""The menu that starts a drawing from nothing, a grid, an example, a random MDP or an import."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from mpe_core.examples import EXAMPLES, build_example, parse_spec
+from mpe_core.examples.grids import blank_grid
 from mpe_core.exercises.question import question_of
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits import blank
@@ -20,6 +21,7 @@ _RANDOM = {"H": "Layers", "width": "Width", "actions": "Actions", "branching": "
 def show_starters() -> None:
     hint = "Your present scenario stays under Open, and Undo brings it back."
     st.button("New blank", icon=":material/add:", help=hint, on_click=_open, args=(blank,))
+    st.button("New grid", icon=":material/grid_on:", help=hint, on_click=_open, args=(blank_grid,))
     if st.session_state.get(IMPORT):
         st.dialog("Import an MDP", width="large")(show_importer)()
     menu = st.popover("Start from…", key=MENU, on_change="rerun")

@@ -87,4 +87,4 @@ def _remade(scenario: Scenario, before: Grid, **changes: Any) -> Change:
         for name, policy in scenario.policies.items()
     }
     view = without(scenario.view, [POSITIONS, SHARING]) | grid.view()
-    return Change(replace(scenario, layers=layers, policies=policies, view=view))
+    return Change(replace(scenario, layers=layers, policies=policies, view=view, example=""))

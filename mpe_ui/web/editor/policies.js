@@ -1,9 +1,10 @@
-// The Policies page's component: the list of policies, beside the graph or the grid.
+// The Policies page's component: the list of policies, beside the map, the graph or the grid.
 
 /** @import { Mount } from "../shared/component_types.js" */
 /** @import { Played } from "./choices.js" */
 /** @import { ClickMode, EditedState, Listed, PolicyData } from "./types.js" */
 /** @import { Address } from "../graph/types.js" */
+import { ArrowField, fieldHint } from "./arrow_field.js";
 import { textButton } from "./card.js";
 import { choose, mixCard, playedAfter, typedIn } from "./choices.js";
 import { component, Frame } from "./frame.js";
@@ -128,13 +129,13 @@ function create({ parentElement, data: first }) {
   frame.root.classList.add("policy-board");
   const list = new PolicyList(frame);
   const mode = { mix: false, every_step: false };
-  const view = first.grid ? new GridView(frame, mode) : new GraphView(frame, mode);
+  const view = new (first.field ? ArrowField : first.grid ? GridView : GraphView)(frame, mode);
   let data = first;
   const render = () => {
     list.show(data);
     view.show(data, list.policies, list.picked);
     frame.refresh(hintFor(data, list.picked, mode.mix));
-    everyStep.hidden = !data.unrolled;
+    everyStep.hidden = !data.unrolled || Boolean(data.field);
   };
   /** @param {keyof ClickMode} part @param {string} label @param {string} title */
   const toggle = (part, label, title) => {
@@ -144,7 +145,7 @@ function create({ parentElement, data: first }) {
     });
     return Object.assign(button, { ariaPressed: "false", title });
   };
-  toggle("mix", "Mix actions", "Clicks add actions to a random mix, as Shift+click does");
+  toggle("mix", "Mix actions", "Clicks add actions to a random mix, as Shift+click does").hidden = Boolean(first.field);
   const everyStep = toggle("every_step", "Every step", "A choice at 5@3 also holds at 5@1, 5@2 and so on");
   frame.onSend = render;
   return {
@@ -161,9 +162,10 @@ function create({ parentElement, data: first }) {
 }
 
 /** @param {PolicyData} data @param {Listed | undefined} picked @param {boolean} mixing */
-function hintFor({ grid, decides }, picked, mixing) {
+function hintFor({ grid, field, decides }, picked, mixing) {
   if (!picked) return "Add a policy, then click the actions that it plays.";
   if (!decides) return "No state has two actions yet, so all policies are alike. Draw a second action first.";
+  if (field) return fieldHint(picked);
   if (mixing) return "Click actions to add them to an even mix, or to take them out.";
   if (grid) return "Click the action that each policy plays. Shift+click mixes actions, and % takes probabilities.";
   return `Click a square to make ${shortened(picked.name, 20)} play that action. Click a circle to type probabilities.`;

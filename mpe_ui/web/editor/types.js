@@ -2,6 +2,7 @@
 
 /** @import { Edit } from "./edits.js" */
 /** @import { Address, Scene, SceneAction, SceneOutcome, SceneState } from "../graph/types.js" */
+/** @import { MapData } from "../map/types.js" */
 
 /**
  * @typedef {SceneOutcome & {shares?: boolean}} EditedOutcome It shares if the user has not set its probability.
@@ -24,14 +25,17 @@
  *
  * @typedef {Common & {scene: EditedScene, nextState: number, title: string}} DrawData
  * @typedef {Common & {scene: EditedScene, refusals: [number, string][]}} TableData
+ * @typedef {Common & {map: MapData}} PaintData
  * @typedef {Common & {text: string, fault: string, line: number | null}} SourceData
  *
  * @typedef {{name: string, colour: string, value: string}} Listed
  * @typedef {{name: string, actions: string[], cells: [string, string][][]}} GridRow
  *   A cell lists the actions that its policy plays, each with its probability.
  * @typedef {{policies: string[], rows: GridRow[]}} Grid
+ * @typedef {{map: MapData, choices: number[][], cells: [step: number, choice: number, visits: number][][]}} ArrowData
+ *   A choice is a probability for each direction. A cell lists the steps at which it can be reached.
  * @typedef {Common & {policies: Listed[], picked: string | null, colours: string[], decides: boolean,
- *   unrolled: boolean, scene: EditedScene | null, grid: Grid | null}} PolicyData
+ *   unrolled: boolean, scene: EditedScene | null, grid: Grid | null, field: ArrowData | null}} PolicyData
  *
  * @typedef {{mix: boolean, every_step: boolean}} ClickMode How a click on an action is taken.
  *

@@ -84,7 +84,9 @@ export class MapSpots extends Spots {
    * @returns {Spot[]} */
   #placed(groups, where, active) {
     const map = this.#map;
-    const cells = Map.groupBy(groups, where);
+    /** @type {Map<number, Move[]>} */
+    const cells = new Map();
+    for (const group of groups) cells.set(where(group), [...(cells.get(where(group)) ?? []), group]);
     const [extra, pointer] = active ? [PIECE + PADDING, POINTER] : [0, 0];
     return [...cells].flatMap(([cell, here]) => {
       const clusters = here.map(({ members }) => new Cluster(members, this.#policies, false));
