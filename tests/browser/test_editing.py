@@ -37,7 +37,7 @@ class Editor:
 
     def visit(self, address):
         self.page.goto(address)
-        self.page.locator(".editor .state").first.wait_for()
+        self.page.locator(".editor :is(.state, .tile)").first.wait_for()
         self.wait()
         return self
 
@@ -338,7 +338,8 @@ def test_figure_2_is_drawn_with_the_keyboard_alone(editor, page):
 
 
 def test_a_mix_keeps_what_was_typed_and_can_hold_at_every_step(editor, page):
-    editor.visit("/policies?example=frozen-lake:K=1,H=7").press("Every step")
+    editor.visit("/policies?example=frozen-lake:K=1,H=7").view("Graph")
+    editor.press("Every step")
     for action, chance in [("left", "0.1"), ("down", "0.5")]:
         editor.fill(editor.state("0@1"), action, chance)
         editor.wait()

@@ -272,6 +272,7 @@ def test_the_view_follows_the_tokens_when_zoomed_and_stays_with_a_traced_policy(
         < len(kept.coupled) - 6
     )
     saved = offline(scenario)
+    saved.page.get_by_role("switch", name="Map").uncheck()
     saved.page.get_by_label("Trace a policy").select_option(index=first + 1)
     saved.page.get_by_role("slider", name="Round").fill(str(index))
     expect(saved.page.locator(".lane.coupled .token:not(.dimmed)")).to_be_in_viewport()

@@ -47,7 +47,7 @@ export class MapSurface {
 
   /** @param {MapData} map */
   show(map) {
-    const drawn = JSON.stringify([map.tiles, map.width, map.goal, map.fall, this.graph.legibleScale]);
+    const drawn = JSON.stringify([map.tiles, map.width, map.step, map.goal, map.fall, this.graph.legibleScale]);
     if (drawn !== this.#drawn) this.graph.show(map, null);
     this.#drawn = drawn;
     this.#cell = Math.min(this.#cell, map.tiles.length - 1);

@@ -54,20 +54,20 @@ export function drawTiles(parent, map, legible) {
     const mark = svg("g", { class: `tile ${name}` }, parent);
     cellMark(mark, map, cell, "ground");
     // Shapes tell the tiles apart where there is no room for words.
-    const transform = `translate(${x} ${y})`;
+    const transform = `translate(${x} ${y}) scale(0.85)`;
     if (tile === "H") svg("circle", { class: "sign", r: 19, transform }, mark);
     if (tile === "C") svg("path", { class: "sign", d: "M-24-9l12 18 12-18 12 18 12-18", transform }, mark);
     if (tile === "G") svg("path", { class: "sign", d: "M-9 18v-36l26 10-26 10", transform }, mark);
     if (tile === "S") svg("circle", { class: "sign", r: 21, transform }, mark);
     /** @param {string[]} texts The first that fits is written. @param {number} baseline @param {string} look */
     const write = (texts, baseline, look) => {
-      const text = texts.find(({ length }) => size < 0.3 * CELL && 0.54 * size * length < CELL - 6);
+      const text = texts.find(({ length }) => size < 0.3 * CELL && 0.6 * size * length < CELL - 6);
       const left = look === "number" ? x - CELL / 2 + 5 : x;
       if (text) svg("text", { class: look, x: left, y: baseline, "font-size": size }, mark, text);
     };
     if (tile !== "#") write([`${cell}`], y - CELL / 2 + size + 1, "number");
-    const reward = tile === "G" ? map.goal : "HC".includes(tile) ? map.fall : 0;
-    const words = reward ? [`${name} ${rewardText(reward)}`, rewardText(reward)] : [name];
+    const reward = tile === "G" ? map.goal : "HC".includes(tile) ? map.fall : map.step;
+    const words = reward !== map.step ? [`${name} ${rewardText(reward)}`, rewardText(reward)] : [name];
     if (!"F#".includes(tile)) write(words, y + CELL / 2 - 6, "word");
   });
 }

@@ -83,7 +83,7 @@ export class Board {
     this.rounds.forEach((round, index) => {
       const drawn = drawnBy(round, beat);
       const parts = [this.#cost(drawn.flat(), index), this.#misses(round, beat), this.#ending(drawn, beat)];
-      this.#lanes[index].heading.textContent = [this.#step(beat), ...parts].filter(Boolean).join(" · ");
+      this.#lanes[index].heading.textContent = [...parts, index ? "" : this.#step(beat)].filter(Boolean).join(" · ");
     });
   }
 

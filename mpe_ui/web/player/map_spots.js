@@ -15,7 +15,7 @@ import { Spots } from "./spots.js";
 // An active set's arrow reaches this far out of it.
 const POINTER = 9;
 // In cells: the room of a cell's groups, with others next to them and without.
-const [CROWDED, ALONE] = [1.02, 1.9];
+const [CROWDED, ALONE] = [1.12, 1.9];
 // The order of the sets in a cell, by direction, which leaves each arrow free.
 const RANK = [1, 3, 2, 0];
 
@@ -27,7 +27,9 @@ export class MapSpots extends Spots {
   /** @param {MapGraph} graph @param {MapData} map @param {Policy[]} policies */
   constructor(graph, map, policies) {
     super(graph, policies);
-    [this.#graph, this.#map, this.#policies] = [graph, map, policies];
+    this.#graph = graph;
+    this.#map = map;
+    this.#policies = policies;
   }
 
   /** @param {Move} move */
@@ -87,9 +89,10 @@ export class MapSpots extends Spots {
     /** @type {Map<number, Move[]>} */
     const cells = new Map();
     for (const group of groups) cells.set(where(group), [...(cells.get(where(group)) ?? []), group]);
-    const [extra, pointer] = active ? [PIECE + PADDING, POINTER] : [0, 0];
+    const extra = active ? PIECE + PADDING : 0;
     return [...cells].flatMap(([cell, here]) => {
       const clusters = here.map(({ members }) => new Cluster(members, this.#policies, false));
+      const pointer = active && here.some((group) => this.#direction(group) % 2 === 0) ? POINTER : 0;
       const width = most(clusters.map((cluster) => cluster.width)) + 2 * PADDING + extra + pointer;
       const height = total(clusters.map((cluster) => cluster.height + 2 * PADDING));
       /** @param {number} stride @param {number} count */
