@@ -5,7 +5,7 @@
 /** @import { MapData } from "../map/types.js" */
 /** @import { Spot } from "./spots.js" */
 /** @import { Move, Policy } from "./types.js" */
-import { boxAround, most, total } from "../graph/plane.js";
+import { boxAround, meet, most, total } from "../graph/plane.js";
 import { CELL, arrowMark, cellAt, cellMark, centreOf, toward } from "../map/tiles.js";
 import { clamp } from "../shared/svg.js";
 import { Cluster, PADDING, PIECE } from "./pieces.js";
@@ -14,8 +14,8 @@ import { Spots } from "./spots.js";
 
 // An active set's arrow reaches this far out of it.
 const POINTER = 9;
-// In cells: the room of a cell's groups, with others next to them and without.
-const [CROWDED, ALONE] = [1.12, 1.9];
+// How far across the groups of one cell may reach.
+const MOST_CELLS = 2.2;
 // The order of the sets in a cell, by direction, which leaves each arrow free.
 const RANK = [1, 3, 2, 0];
 
@@ -90,20 +90,25 @@ export class MapSpots extends Spots {
     const cells = new Map();
     for (const group of groups) cells.set(where(group), [...(cells.get(where(group)) ?? []), group]);
     const extra = active ? PIECE + PADDING : 0;
-    return [...cells].flatMap(([cell, here]) => {
+    const stacks = [...cells].map(([cell, here]) => {
       const clusters = here.map(({ members }) => new Cluster(members, this.#policies, false));
       const pointer = active && here.some((group) => this.#direction(group) % 2 === 0) ? POINTER : 0;
       const width = most(clusters.map((cluster) => cluster.width)) + 2 * PADDING + extra + pointer;
       const height = total(clusters.map((cluster) => cluster.height + 2 * PADDING));
-      /** @param {number} stride @param {number} count */
-      const room = (stride, count) =>
-        CELL * (count < 2 || cells.has(cell - stride) || cells.has(cell + stride) ? CROWDED : ALONE);
-      const size = Math.min(this.size, room(1, map.width) / width, room(map.width, map.height) / height);
-      const within = (/** @type {number} */ at, /** @type {number} */ length, /** @type {number} */ count) =>
-        clamp(at, (length * size) / 2, count * CELL - (length * size) / 2);
-      const centre = centreOf(map, cell);
-      const x = within(centre.x, width, map.width);
-      let top = within(centre.y, height, map.height) - (height * size) / 2;
+      const { x, y } = centreOf(map, cell);
+      const at = (/** @type {number} */ size) => ({
+        x: clamp(x, (width * size) / 2, map.width * CELL - (width * size) / 2),
+        y: clamp(y, (height * size) / 2, map.height * CELL - (height * size) / 2),
+      });
+      const wanted = boxAround(at(this.size), width * this.size, height * this.size);
+      return { here, clusters, pointer, height, at, wanted, cells: Math.max(width, height) / CELL };
+    });
+    return stacks.flatMap(({ here, clusters, pointer, height, at, wanted, cells }) => {
+      // Pieces spill out of their cell to stay readable, but only where they meet no others.
+      const crowded = stacks.some((other) => other.wanted !== wanted && meet(other.wanted, wanted));
+      const size = crowded || cells * this.size > MOST_CELLS ? Math.min(this.size, 1 / cells) : this.size;
+      const { x } = at(size);
+      let top = at(size).y - (height * size) / 2;
       return here.map((group, index) => {
         const cluster = clusters[index];
         const [wide, tall] = [cluster.width + extra, cluster.height].map((side) => (side + 2 * PADDING) * size);
