@@ -1,11 +1,13 @@
-// One graph with one round played out on it. Any moment can be shown at once, so scrubbing is free.
+// One graph or map with one round played out on it. Any moment can be shown at once, so scrubbing is free.
 
 /** @import { GraphOptions } from "../graph/graph.js" */
+/** @import { MapData } from "../map/types.js" */
 /** @import { Spot } from "./spots.js" */
 /** @import { Beat, Move, PlayerData, Tracing } from "./types.js" */
-import { Graph } from "../graph/graph.js";
 import { boxAround, meet } from "../graph/plane.js";
+import { MapGraph } from "../map/map_graph.js";
 import { html, svg } from "../shared/svg.js";
+import { MapSpots } from "./map_spots.js";
 import { roomForPieces } from "./pieces.js";
 import { drawnBy } from "./rounds.js";
 import { Spots } from "./spots.js";
@@ -28,22 +30,22 @@ export class Lane {
   #spots;
   #trails;
   #tokens;
+  #standOn;
 
   /** @param {Element} host @param {PlayerData} data @param {GraphOptions} options */
   constructor(host, { policies }, options) {
     this.root = html("div", { class: "lane" }, host);
-    this.graph = new Graph(this.root, {
-      ...options,
-      suitFrame: true,
-      pieces: (form) => roomForPieces(policies, form),
-    });
+    this.graph = new MapGraph(this.root, { ...options, pieces: (form) => roomForPieces(policies, form) });
     this.heading = html("div", { class: "lane-title" });
     this.graph.footer.prepend(this.heading);
     const { underlay, overlay, camera } = this.graph;
     const [trails, sets, dice, tokens] = [underlay, underlay, overlay, overlay].map((on) => svg("g", {}, on));
-    this.#spots = new Spots(this.graph, policies);
-    this.#tokens = new Tokens(this.#spots, policies, sets, tokens);
-    this.#trails = new Trails(this.#spots, policies, trails, dice);
+    this.#standOn = (/** @type {MapData | null} */ map) => {
+      const spots = map ? new MapSpots(this.graph, map, policies) : new Spots(this.graph, policies);
+      const pieces = [new Tokens(spots, policies, sets, tokens), new Trails(spots, policies, trails, dice)];
+      return /** @type {[Spots, Tokens, Trails]} */ ([spots, ...pieces]);
+    };
+    [this.#spots, this.#tokens, this.#trails] = this.#standOn(null);
     camera.onMove = () => this.#made.size !== camera.scale && this.#redo();
     this.graph.onDraw = () => {
       this.#redo();
@@ -51,10 +53,15 @@ export class Lane {
     };
   }
 
-  /** @param {PlayerData} data @param {Move[][]} round @param {Beat[]} beats */
-  load(data, round, beats) {
+  /** @param {PlayerData} data @param {Move[][]} round @param {Beat[]} beats @param {MapData | null} map */
+  load(data, round, beats, map) {
     this.#beats = [];
-    if (this.graph.scene !== data.scene) this.graph.draw(data.scene);
+    if (this.graph.scene !== data.scene || this.graph.map !== map) {
+      const { traced } = this.#tokens;
+      [this.#spots, this.#tokens, this.#trails] = this.#standOn(map);
+      this.#tokens.traced = this.#trails.traced = traced;
+      this.graph.show(map, data.scene);
+    }
     [this.round, this.#beats] = [round, beats];
     this.#moment = { beat: 0, progress: 1 };
     this.#clear();
@@ -106,6 +113,7 @@ export class Lane {
   /** Fade what this round has left idle. A line gives way to its trail once that is whole.
    * @param {Beat} beat @param {boolean} settled @param {Spot[]} spots */
   #light(beat, settled, spots) {
+    if (this.#spots instanceof MapSpots) return this.#spots.light(spots);
     const { kind, layer } = beat;
     const { marks, shapes } = this.graph;
     const drawn = drawnBy(this.round, beat).length;
