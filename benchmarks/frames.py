@@ -52,7 +52,14 @@ def rows(browser: Browser, seconds: float) -> Iterator[tuple[object, ...]]:
             frame_gaps(page, 0.5)
             rate, slow = frame_gaps(page, seconds)
             page.close()
-            yield spec + " on its map" * (spec in ON_MAP), graphs, f"{rate:.1f}", f"{rate / idle:.2f}", f"{slow:.1f}", len(file) // 1000
+            yield (
+                spec + " on its map" * (spec in ON_MAP),
+                graphs,
+                f"{rate:.1f}",
+                f"{rate / idle:.2f}",
+                f"{slow:.1f}",
+                len(file) // 1000,
+            )
 
 
 @click.command(help=__doc__)

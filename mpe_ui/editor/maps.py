@@ -26,7 +26,9 @@ def ask_view(scenario: Scenario, views: list[str]) -> str:
 def fitting_map(scenario: Scenario) -> dict[str, Any] | None:
     """The map, or else a remark on why it is not shown."""
     if (found := map_data(scenario)) is None:
-        st.caption("The MDP has been edited so that its map no longer fits. Undo that edit to get the map back.")
+        st.caption(
+            "The MDP has been edited so that its map no longer fits. Undo that edit to get the map back."
+        )
     return found
 
 

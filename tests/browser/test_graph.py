@@ -94,7 +94,12 @@ class Screen:
 
     def player(self, title, scenario, paired=False, **demands):
         data, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data(title, (0, 0))
-        show = {"data": data | {"map": None}, "form": "full", "projector": self.projector, "independent": paired}
+        show = {
+            "data": data | {"map": None},
+            "form": "full",
+            "projector": self.projector,
+            "independent": paired,
+        }
         self.page.evaluate(MOUNT, ["player", as_text(show), min(self.width - 32, 0.95 * self.width)])
         self.page.get_by_role("slider", name="Step").fill("3" if len(scenario.layers) < 3 else "5")
         self._judge(f"{title} played" + " in pairs" * paired, EVERY_STEP, demands)

@@ -84,9 +84,7 @@ def test_the_graph_is_one_switch_away_at_the_same_moment(new_page):
         expect(view.tokens.first).to_be_in_viewport()
 
     page.get_by_role("slider", name="Step").fill("2")
-    page.get_by_label("Choose a sample's outcome").select_option(
-        label="36@1, up → off the cliff, to start 36 (0.025)"
-    )
+    page.get_by_label("Choose a sample's outcome").select_option(label="36@1, up → cliff 37 (0.025)")
     expect(page.get_by_role("button", name="Hand-chosen")).to_be_visible()
     page.get_by_role("slider", name="Step").fill("3")
     expect(view.narration).to_contain_text("Reward −100 goes to all 5 policies")

@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import gymnasium
 import pytest
@@ -145,6 +146,14 @@ def test_a_stored_map_is_withheld_if_it_is_junk_or_tells_of_another_mdp():
     changes += [{"rows": ["SFFFF", f"FF{tile}FF", "FFFHF", "FFFFG"]} for tile in "FHCG"]
     for stored in [*junk, *(own | change for change in changes)]:
         assert placed(replace(scenario, view={"grid": stored})) is None, stored
+
+
+def test_a_stored_map_and_the_manual_s_still_fit():
+    root = Path(__file__).parents[2]
+    assert placed(load(root / "tests/frozen/grid-1.json")).grid.rows == ("SF#", "CHG")
+    defined = {}
+    exec((root / "docs/grids.md").read_text("utf-8").split("```")[1].removeprefix("python"), defined)
+    assert placed(defined["scenario"]).grid == defined["grid"]
 
 
 def test_the_seeded_lake_is_the_released_one():

@@ -96,7 +96,7 @@ function shapeOf(map, name) {
       const beside = cell + [-1, map.width, 1, -map.width][way];
       const inside = next.x > 0 && next.x < map.width * CELL;
       const turn = inside && map.tiles[beside] === "C" ? [next] : to === cell ? [toward(at, way, 0.4 * CELL)] : [];
-      const place = `${turn[0] === next ? "off the cliff, to " : ""}${TILE_NAMES[map.tiles[to]]} ${to}`;
+      const place = turn[0] === next ? `cliff ${beside}` : `${TILE_NAMES[map.tiles[to]]} ${to}`;
       const outcome = { index, p, to: place.replace("floor", "cell"), reward: 0 };
       return { outcome, from: shape, kind: "inner", curve: through([at, ...turn, end]) };
     });
