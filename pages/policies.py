@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mpe_ui.editor import live, problems
+from mpe_ui.editor import live, maps, problems
 from mpe_ui.editor.board import check, show_board
 from mpe_ui.editor.generating import show_generator
 from mpe_ui.glossary import glossed
@@ -17,8 +17,7 @@ picked = session.focus().picked(scenario)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Choose the policies", width="content")
-    views = ["Graph", "Grid"]
-    view = st.segmented_control("View", views, default="Graph", required=True, label_visibility="collapsed")
+    view = maps.ask_view(scenario, ["Graph", "Grid"])
     show_generator(scenario, picked)
     st.space("stretch")
     st.page_link(navigation.script("rollouts"), label="Watch them run", icon=":material/play_arrow:")
@@ -26,8 +25,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 board, costs = st.columns([4, 1], gap="medium")
 with board:
-    show_board(scenario, checked, as_grid=view == "Grid")
-    if view == "Graph":
+    show_board(scenario, checked, view)
+    if view != "Grid":
         st.caption(
             glossed("Colour shows occupancy: the stronger, the likelier the picked policy is to pass there.")
         )
