@@ -1,7 +1,7 @@
 // Where the layers and their states go: on the editor's fixed columns, or suited to a frame.
 
 /** @import { LayerSizes } from "./measure.js" */
-/** @import { Extent, Form, Pieces, Scene } from "./types.js" */
+/** @import { Extent, Form, Pieces, Scene, StateShape } from "./types.js" */
 import { RADIUS, measureLayer } from "./measure.js";
 import { most, stacked, total } from "./plane.js";
 import { clamp } from "../shared/svg.js";
@@ -35,13 +35,29 @@ function layersOf({ states, window }) {
   return layers;
 }
 
-/** A state keeps its height, unless it would touch another. @param {Scene} scene @param {string} family
- * @returns {Arrangement} */
-export function onColumns(scene, family) {
+/** @param {Parameters<typeof stacked>[0]} blocks @param {number} row The one that is put `at` a place.
+ * @param {number} at */
+function stackedAround(blocks, row, at) {
+  const { before, after } = blocks[row];
+  return [
+    ...stacked(blocks.slice(0, row), -Infinity, at - before),
+    at,
+    ...stacked(blocks.slice(row + 1), at + after),
+  ];
+}
+
+/**
+ * A state keeps its height, unless it would touch another. The others make room for the `anchor`.
+ * @param {Scene} scene @param {string} family @param {StateShape} [anchor] As it was drawn before it grew.
+ * @returns {Arrangement}
+ */
+export function onColumns(scene, family, anchor) {
   const form = { family, short: true };
   const layers = layersOf(scene).map((layer, index) => {
     const sizes = measureLayer(layer, form);
-    const places = stacked(sizes.blocks.map((block, row) => ({ ...block, at: layer[row].y / FIXED_UNIT })));
+    const blocks = sizes.blocks.map((block, row) => ({ ...block, at: layer[row].y / FIXED_UNIT }));
+    const row = layer.findIndex(({ name, y }) => name === anchor?.state.name && y === anchor.state.y);
+    const places = anchor && row >= 0 ? stackedAround(blocks, row, anchor.y / FIXED_UNIT) : stacked(blocks);
     const at = ((scene.window.layer + index) * LAYER_GAP) / FIXED_UNIT;
     return { sizes, at, places, bend: Math.max(ACTION_OFFSET / FIXED_UNIT - sizes.square, 0), gap: 0 };
   });

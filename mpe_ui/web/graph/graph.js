@@ -55,6 +55,8 @@ export class Graph {
   #pager;
   /** @type {ActionShape | undefined} */
   #pointed;
+  /** The state that an edit last gave more or fewer arrows, which must not move. @type {StateShape | undefined} */
+  #edited;
   #listeners = new AbortController();
 
   /** @param {Element} host @param {GraphOptions} [options] */
@@ -192,7 +194,17 @@ export class Graph {
     camera.smallestFit = least;
     const frame = camera.room();
     // A frame that is not on the page has no size yet.
-    if (!suitFrame || frame.width <= 0 || frame.height <= 0) return onColumns(scene, family);
+    if (!suitFrame || frame.width <= 0 || frame.height <= 0) {
+      // An edit can change which arrows the window holds, so the hidden ones count too.
+      const arrows = (/** @type {Scene["states"][0]} */ { actions }) =>
+        `${actions.map(({ outcomes, more = 0 }) => outcomes.length + more)}`;
+      const changed = scene.states.flatMap((state) => {
+        const drawn = this.shapes.states.get(state.name);
+        return drawn && arrows(drawn.state) !== arrows(state) ? drawn : [];
+      });
+      this.#edited = changed[0] ?? this.#edited;
+      return onColumns(scene, family, this.#edited);
+    }
     // A slide cannot grow, and a player must stay in view with its controls.
     const mayGrow = !pieces && this.#screen !== PROJECTOR;
     const arrangement = inFrame(scene, family, frame, {
