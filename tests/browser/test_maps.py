@@ -32,6 +32,25 @@ CELLS_OF_TOKENS = """() => {
     }
     return found;
 }"""
+FAULTS = """(smallest) => {
+    const [lane, step] = [".lane.coupled", ".step input"].map((part) => document.querySelector(part));
+    const [frame, found] = [lane.getBoundingClientRect(), new Set()];
+    const boxes = (parts) => [...lane.querySelectorAll(parts)].map((part) => part.getBoundingClientRect());
+    const depth = (a, b) => Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top);
+    for (let beat = 2; beat < Math.min(step.max, 60); beat += 3) {
+        Object.assign(step, { value: beat }).dispatchEvent(new Event("input"));
+        const sets = boxes(".active-set");
+        if (!sets.length) found.add("no active set");
+        if (sets.some((a) => sets.some((b) => a !== b && depth(a, b) > 2))) found.add("sets overlap");
+        if (boxes(".ground, .active-set").some((box) => depth(box, frame) < Math.min(box.width, box.height)))
+            found.add("clipped");
+        for (const text of lane.querySelectorAll("text")) {
+            const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
+            if (text.getBoundingClientRect().width && size < smallest - 0.05) found.add(`small: ${size}`);
+        }
+    }
+    return [...found];
+}"""
 
 
 @pytest.fixture
@@ -62,6 +81,18 @@ def test_tokens_stand_on_the_cells_of_the_recording(new_page, source):
         cells = sorted(cell for cell, count in tokens for _ in range(count))
         assert [cell for cell in cells if grid.tiles[cell] in "SF"] == going_on
         assert len(cells) == sum(len(move.members) for move in before)
+
+
+@pytest.mark.parametrize("spec", ["frozen-lake", "frozen-lake-8x8:K=64", "cliff"])
+def test_a_map_reads_on_a_phone_a_laptop_and_a_projector(new_page, spec):
+    scenario = load(spec)
+    recording = record(exact(scenario), numbers=[1])
+    for width, projector in [(390, False), (1280, False), (1280, True)]:
+        page = new_page(reduced_motion="reduce", viewport={"width": width, "height": 720})
+        page.set_content(player_file(scenario, recording, projector=projector))
+        expect(page.locator(".coupled .tile").last).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate(FAULTS, 16 if projector else 11) == [], (width, projector)
+        page.close()
 
 
 def test_the_graph_is_one_switch_away_at_the_same_moment(new_page):

@@ -8,7 +8,7 @@ import { boxAround, meet } from "../graph/plane.js";
 import { MapGraph } from "../map/map_graph.js";
 import { html, svg } from "../shared/svg.js";
 import { MapSpots } from "./map_spots.js";
-import { roomForPieces } from "./pieces.js";
+import { MOST_TOKENS, roomForPieces } from "./pieces.js";
 import { drawnBy } from "./rounds.js";
 import { Spots } from "./spots.js";
 import { Tokens } from "./tokens.js";
@@ -40,6 +40,8 @@ export class Lane {
     this.graph.footer.prepend(this.heading);
     const { underlay, overlay, camera } = this.graph;
     const [trails, sets, dice, tokens] = [underlay, underlay, overlay, overlay].map((on) => svg("g", {}, on));
+    trails.setAttribute("class", policies.length > MOST_TOKENS ? "trails ribbons" : "trails");
+    dice.setAttribute("class", "dice");
     this.#standOn = (/** @type {MapData | null} */ map) => {
       const spots = map ? new MapSpots(this.graph, map, policies) : new Spots(this.graph, policies);
       const pieces = [new Tokens(spots, policies, sets, tokens), new Trails(spots, policies, trails, dice)];

@@ -14,6 +14,7 @@ import { Spots } from "./spots.js";
 
 // An active set's arrow reaches this far out of it.
 const POINTER = 9;
+const MOST_ENLARGED = 3;
 // How far across the groups of one cell may reach.
 const MOST_CELLS = 2.2;
 // The order of the sets in a cell, by direction, which leaves each arrow free.
@@ -30,6 +31,10 @@ export class MapSpots extends Spots {
     this.#graph = graph;
     this.#map = map;
     this.#policies = policies;
+  }
+
+  get size() {
+    return clamp(this.#graph.legibleScale / this.#graph.camera.scale, 1, MOST_ENLARGED);
   }
 
   /** @param {Move} move */
