@@ -18,7 +18,7 @@ from mpe_ui.lessons.frame.pictures import chart, curve_and_points, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example
 from mpe_ui.palette import method_look
 
-GAP, RUNS, SURE = 0.1, 60, 0.999
+GAP, RUNS, SURE = 0.1, 40, 0.999
 RIVALS = ("mixture", "coupled")
 POLICIES = Slider("Policies, K", (2, 4, 16, 64, 256, 1024), 4, tour=(64, 1024))
 BUDGET = Slider("Budget, in samples", (12_288, 122_880, 1_228_800), 122_880)

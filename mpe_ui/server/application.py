@@ -23,8 +23,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mpe_ui.server import internals, serve, workers
 
-# The app imports these when it first needs them, so that commands start quickly.
-LIBRARIES = ("networkx", "plotly.graph_objects")
+# The app and Streamlit import these when they first need them, so that commands start quickly.
+LIBRARIES = ("networkx", "plotly.graph_objects", "pandas", "pyarrow")
 # Browsers accept the first only from their own computer or over TLS. Quality 11 would take seconds.
 ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=9),
@@ -38,6 +38,7 @@ _HEADERS = {"Vary": "Accept-Encoding", "Cache-Control": "max-age=31536000, immut
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """The first half runs before any visitor is let in, and the second when the server stops."""
     internals.never_look_up_addresses()
+    internals.skip_console_check()
     _load_everything()
     if not st.get_option("server.headless"):
         address = serve.local_url(st.get_option("server.address"), st.get_option("server.port"))

@@ -1,6 +1,6 @@
 """All the Python that relies on what Streamlit or Plotly does not document.
 
-Each function has a test in tests/ui/test_internals.py that fails if the library changes. Run those before
+Each function has a test in tests/server/test_internals.py that fails if the library changes. Run those before
 raising an upper bound in requirements.txt.
 """
 
@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 import plotly.graph_objects as go
-from streamlit import file_util, net_util
+from streamlit import delta_generator, file_util, net_util
 from streamlit.web import cli
 
 from mpe_ui.palette import INK
@@ -25,7 +25,17 @@ def themed_figure(figure: dict[str, Any]) -> go.Figure:
 
     Plotly's check of every property would take longer than the rest of a warm page, so the tests do it.
     """
-    return go.Figure(_themed(figure), _validate=False)
+    return _Unchecked(_themed(figure))
+
+
+class _Unchecked(go.Figure):  # type: ignore[misc]
+    """Streamlit only calls `to_dict`. A real figure would copy the dictionary on the way in and out."""
+
+    def __init__(self, figure: dict[str, Any]) -> None:
+        self._figure = figure
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._figure
 
 
 def _themed(part: Any) -> Any:
@@ -42,6 +52,11 @@ def _themed(part: Any) -> Any:
 def never_look_up_addresses() -> None:
     """To judge a request from another site, Streamlit would ask an outside service for our address."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def skip_console_check() -> None:
+    """At its first element Streamlit looks for a console, which reads the path of every loaded module."""
+    delta_generator._use_warning_has_been_displayed = True
 
 
 def front_end_files() -> Iterator[Path]:

@@ -1,7 +1,7 @@
 """What the app assumes of Streamlit and Plotly beyond their documentation."""
 
 import pytest
-from streamlit import net_util
+from streamlit import delta_generator, env_util, net_util
 from streamlit.web import server
 
 from mpe_ui.palette import INK
@@ -18,6 +18,13 @@ def test_a_themed_figure_is_not_checked_and_its_ink_follows_the_theme():
 def test_streamlits_page_still_knows_the_code_for_the_text_colour():
     scripts = [file for file in internals.front_end_files() if file.match("*Plotly*.js")]
     assert any(internals.THEME_TEXT_COLOUR.encode() in script.read_bytes() for script in scripts)
+
+
+def test_the_check_for_a_console_is_skipped(monkeypatch):
+    monkeypatch.setattr(delta_generator, "_use_warning_has_been_displayed", False)
+    monkeypatch.setattr(env_util, "is_repl", lambda: pytest.fail("It was checked."))
+    internals.skip_console_check()
+    delta_generator._maybe_print_use_warning()
 
 
 def test_judging_another_site_looks_up_no_address(monkeypatch):

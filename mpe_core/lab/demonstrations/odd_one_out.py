@@ -4,6 +4,7 @@ Only samples at s2′ tell. The mixture makes a binomial number of them, and cou
 """
 
 from bisect import bisect_left
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ class Deal(NamedTuple):
     seen: dict[str, Seen]
 
 
+@lru_cache(maxsize=256)
 def deal(K: int, gap: float, budget: int, seed: int) -> Deal:
     """A hidden sign, and what the mixture and coupling each see at s2′ for the budget."""
     sign = int(np.random.default_rng(seed).choice((-1, 1)))

@@ -62,8 +62,15 @@ def show_homework(name: str) -> None:
 
 
 def show_menu(label: str, current: str) -> None:
-    """A menu of all lessons. Its key changes with the lesson, which closes it once one is chosen."""
-    menu = st.popover(label, type="tertiary", icon=":material/menu_book:", key=f"lesson-menu-{current}")
+    """A menu of all lessons. Its key changes with the lesson, which closes it once one is chosen.
+
+    It is filled only when open, since its links would take a tenth of every view's time.
+    """
+    menu = st.popover(
+        label, type="tertiary", icon=":material/menu_book:", key=f"lesson-menu-{current}", on_change="rerun"
+    )
+    if not menu.open:
+        return
     with menu.container(gap=None, key="lesson-list"):
         for name in lessons():
             if name == current:
