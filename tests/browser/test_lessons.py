@@ -155,3 +155,71 @@ def test_a_slide_opens_in_the_editor_and_back_returns_to_it(page, settle):
     settle(page)
     page.keyboard.press("PageDown")
     expect_place(page, Place("close-reading", 9, 1))
+
+
+def test_the_right_arrow_steps_after_a_prediction_is_picked(page, settle):
+    page.goto("/lessons?lesson=basics&projector=1")
+    page.get_by_text("Twice as many").click()
+    settle(page)
+    for place in route()[1:5]:
+        page.keyboard.press("ArrowRight")
+        expect_place(page, place)
+    expect(page.get_by_text("You predicted: Twice as many.")).to_be_visible()
+
+
+def test_a_reader_asks_for_the_answer_comes_back_from_the_editor_and_sees_one_lesson_marked(page, settle):
+    page.goto("/lessons?lesson=basics")
+    answer = page.locator("[class*=st-key-settled-]")
+    expect(answer).to_contain_text("Show the answer")
+    expect(answer).not_to_contain_text("Four times")
+    answer.get_by_role("button").click()
+    expect(answer).to_contain_text("Four times as many.")
+    settle(page)
+    leave = beat_on(page, "basics", 5).get_by_role("button", name="Open this in the editor")
+    leave.click()
+    expect(page.locator(".st-key-scenario-menu")).to_contain_text("A machine")
+    page.wait_for_url("**/draw*")
+    settle(page)
+    page.go_back()
+    expect(leave).to_be_in_viewport()
+    settle(page)
+    expect(leave).to_be_in_viewport()
+    page.mouse.wheel(0, -1)
+    page.get_by_role("button", name="All lessons").click()
+    menu = page.locator(".st-key-lesson-list")
+    expect(menu.locator("[aria-current]")).to_have_text(["Primer · From a mean to an interval"])
+    tinted = """(links) => links.filter((link) => !link.matches(':hover')
+        && getComputedStyle(link).backgroundColor !== 'rgba(0, 0, 0, 0)').length"""
+    assert menu.get_by_role("link").evaluate_all(tinted) == 0
+    menu.get_by_role("link", name="Glossary").click()
+    expect(page.get_by_role("cell", name="half-width, ε")).to_be_visible()
+    expect(menu).to_have_count(0)
+
+
+def test_a_gloss_shows_by_touch_and_by_keyboard_and_the_paper_fits_a_phone(new_page, settle, audit):
+    page = new_page(has_touch=True, viewport={"width": 390, "height": 800})
+    page.goto("/lessons?lesson=paper")
+    settle(page)
+    tip, term = page.locator(".gloss"), page.get_by_role("link", name="occupancy", exact=True)
+    term.tap()
+    expect(tip).to_contain_text("The probability that policy k plays")
+    expect(tip).to_be_in_viewport(ratio=1)
+    assert "#" not in page.url
+    page.get_by_role("heading", level=1).tap()
+    expect(tip).to_have_count(0)
+    page.get_by_role("link", name="layers", exact=True).focus()
+    page.keyboard.press("Tab")
+    expect(tip).to_contain_text("number of states, S")
+    page.keyboard.press("Escape")
+    expect(tip).to_have_count(0)
+    page.get_by_role("link", name="Theorem 19").first.tap()
+    expect(page.get_by_role("heading", name="Theorem 19")).to_be_in_viewport()
+    page.locator(".st-key-open-theorem-19-0 summary").tap()
+    expect(page.get_by_text(re.compile("printed bound of .* fails")).first).to_be_visible()
+    page.get_by_role("link", name="addition", exact=True).tap()
+    expect(tip).to_have_text("Not in the paper.")
+    settle(page)
+    assert page.locator(".katex-error").count() == 0
+    assert "$" not in page.locator(MAIN).inner_text()
+    assert page.evaluate(MISFITS) == []
+    assert audit(page.locator(MAIN)) == []

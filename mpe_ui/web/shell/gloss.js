@@ -12,6 +12,8 @@ const termAt = (/** @type {Event} */ { target }) =>
 function show(term) {
   shown = term;
   if (!term?.isConnected) return tip.remove();
+  // A formula has no name but its title.
+  if (term.title && term.querySelector(".katex")) term.ariaLabel = term.title;
   // The browser would show a title too, a moment later.
   if (term.title) [term.ariaDescription, term.title] = [term.title, ""];
   tip.textContent = term.ariaDescription;
