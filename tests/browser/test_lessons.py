@@ -66,7 +66,7 @@ def test_a_clicker_goes_through_every_lesson_and_each_slide_fits(new_page, settl
     page.goto("/lessons?projector=1")
     settle(page)
     misfits = []
-    for step, place in enumerate(route()):
+    for step, place in enumerate(place for place in route() if place.lesson in taught()):
         page.keyboard.press(("PageDown", "ArrowRight")[step % 2])
         expect_place(page, place)
         if place.stop == 0:
@@ -80,8 +80,7 @@ def test_a_clicker_goes_through_every_lesson_and_each_slide_fits(new_page, settl
             assert len(set(lit)) == 4
     assert misfits == []
     page.keyboard.press("PageDown")
-    page.keyboard.press("PageUp")
-    expect(page.get_by_role("button", name="Next", exact=True)).to_be_enabled()
+    page.wait_for_url(re.compile("lesson=exercises"))
 
 
 def test_quick_presses_all_count_and_a_reload_keeps_the_place(page, settle):

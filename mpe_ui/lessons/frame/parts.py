@@ -16,7 +16,13 @@ Picture = Callable[[str, str], None]
 
 @dataclass(frozen=True)
 class Slider:
-    """Values that are words are shown as a row of buttons."""
+    """One argument of an experiment. Values that are words are shown as a row of buttons.
+
+    Examples
+    --------
+    >>> Slider("Tickets", (10, 30, 100), start=10).up_to(30)
+    [10, 30]
+    """
 
     label: str
     values: Sequence[Any]
@@ -32,7 +38,13 @@ class Slider:
 
 @dataclass(frozen=True)
 class Prediction:
-    """Each option stands for a positive number. The right one is the nearest, by ratio, to `measure()`."""
+    """Each option stands for a positive number. The right one is the nearest, by ratio, to `measure()`.
+
+    Examples
+    --------
+    >>> Prediction("How many?", {"A few": 3, "Hundreds": 300}, measure=lambda: 50).answer
+    'Hundreds'
+    """
 
     question: str
     options: Mapping[str, float]
