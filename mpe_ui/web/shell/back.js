@@ -2,7 +2,8 @@
 
 const POLL_MS = 100;
 // Pictures take their height a moment after the page's script has ended.
-const SETTLING_MS = 2000;
+// Polls are counted and not time, since a busy browser can spend seconds between two.
+const SETTLING_POLLS = 20;
 
 /** How far each address was scrolled. @type {Map<string, number>} */
 const places = new Map();
@@ -43,11 +44,12 @@ export function keepPlaces(running) {
     stopRestoring();
     queryChanged = false;
     const [address, top] = [here(), places.get(here())];
-    let until = Date.now() + SETTLING_MS;
+    let [quiet, height] = [0, 0];
     if (!top) return;
     restoring = setInterval(() => {
-      if (running()) until = Date.now() + SETTLING_MS;
-      if (Date.now() > until || here() !== address) stopRestoring();
+      const now = main()?.scrollHeight ?? 0;
+      [quiet, height] = [running() || now !== height ? 0 : quiet + 1, now];
+      if (quiet > SETTLING_POLLS || here() !== address) stopRestoring();
       else main()?.scrollTo({ top, behavior: "instant" });
     }, POLL_MS);
   });
