@@ -20,6 +20,7 @@ from benchmarks.frames import frame_gaps
 from benchmarks.server import FileServer, Server
 from benchmarks.timing import print_table
 from mpe_core.examples import EXAMPLES
+from mpe_core.scenario import link
 from mpe_ui.static_site import parts
 from mpe_ui.static_site.build import build_site
 
@@ -73,9 +74,12 @@ def control_times(browser: Browser, url: str) -> list[float]:
     """For each example, the median time in which Compare answers its slider, in milliseconds."""
     with new_page(browser) as page:
         found = []
-        for name in EXAMPLES:
-            page.goto(f"{url}/compare?example={name}")
-            page.locator(".js-plotly-plot").first.wait_for()
+        page.goto(f"{url}/compare")
+        page.locator(".js-plotly-plot").first.wait_for()
+        for example in EXAMPLES.values():
+            scenario = example.build()
+            page.evaluate("(code) => { location.hash = 's=' + code }", link.pack(scenario))
+            page.locator(".st-key-scenario-menu", has_text=scenario.title[:10]).wait_for()
             times = []
             for _ in range(4):
                 page.locator(LIVE).wait_for()

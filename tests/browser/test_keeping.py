@@ -166,6 +166,7 @@ def test_opening_can_be_undone_and_the_drawing_stays_among_the_recent(app):
     app.press("undo")
     expect(app.title).to_have_text(ODD.title)
     app.press("redo")
+    expect(app.title).to_have_text("A lottery ticket")
     app.reload()
     app.menu("open").get_by_text(ODD.title).click()
     expect(app.title).to_have_text(ODD.title)
