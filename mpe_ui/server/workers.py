@@ -38,11 +38,14 @@ class _TooLongError(Exception):
 def start() -> None:
     """Start the workers in the background, once. They then stay for as long as the server does."""
     if sys.platform != "emscripten" and _started.acquire(blocking=False):
-        Thread(target=_start, daemon=True).start()
+        _starter.start()
 
 
 def stop() -> None:
+    """Waits for a start that is under way, since a half-started pool would hold the server up."""
     global _pool
+    if _starter.is_alive():
+        _starter.join()
     pool, _pool = _pool, None
     if pool:
         pool.shutdown()
@@ -85,9 +88,11 @@ def _start() -> None:
         # Ctrl+C is for the server to handle. The workers inherit this before they can say so themselves.
         importlib.import_module("multiprocessing.resource_tracker").ensure_running()
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    with suppress(RuntimeError):  # The server is stopping.
-        pool.submit(os.getpid).result()
-        _pool = pool
+    pool.submit(os.getpid).result()
+    _pool = pool
+
+
+_starter = Thread(target=_start, daemon=True)
 
 
 def _end_with_the_server(watched: "Connection") -> None:

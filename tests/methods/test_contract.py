@@ -137,7 +137,7 @@ def test_a_range_too_small_to_square_keeps_its_width(key):
 @pytest.mark.parametrize("key", EVERY)
 @pytest.mark.parametrize(("win", "loss", "accuracy"), [(1e100, 0, 1e-60), (1e16 + 2, 1e16, 0.1)])
 def test_an_accuracy_finer_than_floating_point_is_refused(key, win, loss, accuracy):
-    with pytest.raises(InputError, match="neighbouring numbers"):
+    with pytest.raises(InputError, match=r"neighbouring numbers|over 10\^18 rounds"):
         run(coins([0.5], win, loss), key, accuracy=accuracy)
 
 

@@ -58,10 +58,11 @@ def test_work_that_a_worker_cannot_finish_is_handed_back(in_a_worker):
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
 def test_a_server_that_ends_while_its_workers_start_leaves_none_and_prints_no_traceback(ending):
     script = (
-        "import signal, sys, time; from mpe_ui.server import workers\n"
-        "signal.signal(signal.SIGINT, lambda *_: sys.exit())\n"
+        "import signal, time; from mpe_ui.server import workers\n"
+        "heard = []; signal.signal(signal.SIGINT, lambda *_: heard.append(1))\n"
         "workers.start(); workers.start()\n"
-        "for _ in range(2000): time.sleep(0.05)"
+        "for _ in range(2000): heard or time.sleep(0.05)\n"
+        "workers.stop()"
     )
     server = psutil.Popen(
         [sys.executable, "-c", script], cwd=ROOT, stderr=subprocess.PIPE, text=True, start_new_session=True
@@ -72,5 +73,5 @@ def test_a_server_that_ends_while_its_workers_start_leaves_none_and_prints_no_tr
     # Ctrl+C reaches the whole group.
     (os.killpg if ending == "SIGINT" else os.kill)(server.pid, getattr(signal, ending))
     # Every child holds the pipe open, so this returns only when all have gone.
-    _, printed = server.communicate(timeout=20)
+    _, printed = server.communicate(timeout=60)
     assert ending == "SIGKILL" or "Traceback" not in printed
