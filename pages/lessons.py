@@ -6,7 +6,7 @@ from mpe_core.errors import did_you_mean, quoted
 from mpe_ui import text, web
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents, lecture
-from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.lessons.frame.parts import CustomPage
 from mpe_ui.shell import frame
 from mpe_ui.state import session
 
@@ -24,7 +24,7 @@ if lesson is None:
         lecture.take_keys()
 elif session.projector() and lecture.on_route():
     lecture.show()
-elif isinstance(lesson, Workshop):
+elif isinstance(lesson, CustomPage):
     contents.show_title(name)
     lesson.show()
     contents.show_neighbours(name)

@@ -4,11 +4,11 @@ import importlib
 import pkgutil
 from functools import cache
 
-from mpe_ui.lessons.frame.parts import Lesson, Workshop
+from mpe_ui.lessons.frame.parts import CustomPage, Lesson
 
 
 @cache
-def lessons() -> dict[str, Lesson | Workshop]:
+def lessons() -> dict[str, Lesson | CustomPage]:
     """In the order of their numbers."""
     found = {
         module.name.replace("_", "-"): importlib.import_module(f"{__name__}.{module.name}").LESSON

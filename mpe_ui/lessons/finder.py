@@ -7,7 +7,7 @@ from mpe_core.finder.search import BOUNDS
 from mpe_ui.homework import parts
 from mpe_ui.homework.findings import show_finding
 from mpe_ui.homework.searching import TimedSearch
-from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.lessons.frame.parts import CustomPage
 from mpe_ui.server import scheduler
 
 SECONDS = (2, 5, 15, 30)
@@ -78,6 +78,6 @@ def _follow(timed: TimedSearch) -> None:
     timed.finding = scheduler.computed(key, timed.shrink, place=bar)
 
 
-LESSON = Workshop(
+LESSON = CustomPage(
     11, "Counterexample finder", "Choose a claim, and the lab searches for a scenario that breaks it.", show
 )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mpe_ui import glossary, text
-from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.lessons.frame.parts import CustomPage
 from mpe_ui.lessons.frame.pictures import markdown_table
 
 
@@ -19,4 +19,4 @@ def show() -> None:
         st.container(key=f"terms-{heading}").markdown(markdown_table(("term", "meaning"), rows))
 
 
-LESSON = Workshop(13, "Glossary", "Every term and symbol that the lab uses, in a sentence.", show)
+LESSON = CustomPage(13, "Glossary", "Every term and symbol that the lab uses, in a sentence.", show)

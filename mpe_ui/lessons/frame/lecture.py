@@ -9,7 +9,7 @@ import streamlit as st
 
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents
-from mpe_ui.lessons.frame.parts import Lesson, Workshop
+from mpe_ui.lessons.frame.parts import CustomPage, Lesson
 from mpe_ui.server import components
 
 CLICKER = "lesson-clicker"
@@ -91,9 +91,9 @@ def _button(label: str, position: int) -> None:
 def _position() -> int:
     """The address names the lesson and the beat, and the session remembers the stop. −1 off the route."""
     name = st.query_params.get("lesson", "")
-    if isinstance(workshop := lessons().get(name), Workshop):
+    if isinstance(page := lessons().get(name), CustomPage):
         asked = st.query_params.to_dict().items()
-        stops = {place: workshop.slides[place.beat][place.stop] for place in route() if place.lesson == name}
+        stops = {place: page.slides[place.beat][place.stop] for place in route() if place.lesson == name}
         matching = [place for place, query in stops.items() if query.items() <= asked]
         return route().index(matching[-1]) if matching else -1
     if name not in taught():
@@ -105,8 +105,8 @@ def _position() -> int:
 
 def _go_to(position: int) -> None:
     name, index, stop = route()[position]
-    if isinstance(workshop := lessons()[name], Workshop):
-        st.query_params.from_dict({"lesson": name, **workshop.slides[index][stop]})
+    if isinstance(page := lessons()[name], CustomPage):
+        st.query_params.from_dict({"lesson": name, **page.slides[index][stop]})
         return
     st.session_state[f"stop-{name}-{index}"] = stop
     for number, value in enumerate(taught()[name].beats[index].stops()[stop]):

@@ -104,7 +104,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Workshop:
+class CustomPage:
     """A page among the lessons that lays itself out."""
 
     number: float

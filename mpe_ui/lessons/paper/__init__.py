@@ -4,7 +4,7 @@ import streamlit as st
 
 from mpe_ui import glossary
 from mpe_ui.lessons.frame.beats import fresh_container
-from mpe_ui.lessons.frame.parts import Workshop
+from mpe_ui.lessons.frame.parts import CustomPage
 from mpe_ui.lessons.paper import with_episodes, with_simulator
 from mpe_ui.lessons.paper.entry import show_entry
 
@@ -31,7 +31,7 @@ def show() -> None:
             show_entry(entry)
 
 
-LESSON = Workshop(
+LESSON = CustomPage(
     12,
     "The paper by its numbers",
     "Every definition, algorithm, lemma, theorem and figure, with its experiment and any caveat.",
