@@ -227,7 +227,7 @@ LESSON = Lesson(
 
             It takes one call, given a function that plays one move:
 
-            ```python
+            ```text
             mpe_core.evaluate(step, policies,
                 start=deal, horizon=20,
                 returns=(-1, 1), accuracy=0.2)
