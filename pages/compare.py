@@ -4,13 +4,12 @@ import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
-from mpe_ui import text, web
+from mpe_ui import frame, text, web
 from mpe_ui.compare import controls, exports, parts, pinning
 from mpe_ui.compare.choices import GOAL, settings_for, settings_take_long
 from mpe_ui.compare.context import NotReadyError, Setup, ViewContext
 from mpe_ui.compare.views import VIEWS
 from mpe_ui.server import scheduler
-from mpe_ui.shell import frame
 from mpe_ui.state import session
 
 frame.begin()

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from mpe_ui import frame
 from mpe_ui.editor import maps, problems
 from mpe_ui.editor.canvas import show_canvas
 from mpe_ui.editor.source import show_source
 from mpe_ui.editor.starting import show_starters
 from mpe_ui.editor.table import show_table
 from mpe_ui.server import navigation
-from mpe_ui.shell import frame
 from mpe_ui.state import draft, session
 
 frame.begin()

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from mpe_core.errors import did_you_mean, quoted
-from mpe_ui import text, web
+from mpe_ui import frame, text, web
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents, lecture
 from mpe_ui.lessons.frame.parts import CustomPage
-from mpe_ui.shell import frame
 from mpe_ui.state import session
 
 frame.begin()

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from mpe_ui import frame
 from mpe_ui.editor import live, maps, problems
 from mpe_ui.editor.board import check, show_board
 from mpe_ui.editor.generating import show_generator
 from mpe_ui.glossary import glossed
 from mpe_ui.server import navigation
-from mpe_ui.shell import frame
 from mpe_ui.state import session
 
 frame.begin()

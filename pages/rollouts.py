@@ -4,10 +4,9 @@ import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
-from mpe_ui import text, web
+from mpe_ui import frame, text, web
 from mpe_ui.rollouts import episodes, player
 from mpe_ui.server import navigation
-from mpe_ui.shell import frame
 from mpe_ui.shell.settings import SEED, SEEDS, Setting, ask_access, segments
 from mpe_ui.state import session
 

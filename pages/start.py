@@ -4,11 +4,11 @@ import streamlit as st
 
 from mpe_core.scenario.edits import blank
 from mpe_core.truth import truth_of
-from mpe_ui import web
+from mpe_ui import frame, web
 from mpe_ui.glossary import glossed
 from mpe_ui.rollouts.player import show_player
 from mpe_ui.server import navigation
-from mpe_ui.shell import frame, opening
+from mpe_ui.shell import opening
 from mpe_ui.start import gallery
 from mpe_ui.start.importing import show_importer
 from mpe_ui.state import session

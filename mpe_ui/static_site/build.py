@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 import mpe_core
 from mpe_core.errors import InputError, quoted
 from mpe_core.recording.rounds import record
+from mpe_ui.frame import first_example
 from mpe_ui.graph.files import player_file
 from mpe_ui.server.navigation import TITLES
 from mpe_ui.server.serve import app_path
-from mpe_ui.shell.frame import first_example
 from mpe_ui.static_site import parts
 from mpe_ui.web import WEB
 

@@ -41,7 +41,7 @@ def publish(host, tmp_path, monkeypatch):
     monkeypatch.setattr(build, "app_path", lambda: app / "app.py")
 
     def with_page(*lines):
-        head = ["import streamlit as st", "from mpe_ui.shell import frame", "frame.begin()"]
+        head = ["import streamlit as st", "from mpe_ui import frame", "frame.begin()"]
         (app / "pages" / "policies.py").write_text("\n".join([*head, *lines]), encoding="utf-8")
         build.build_site(host.site)
         [files] = host.site.glob("lab-*")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from threading import Thread
 
 import psutil
 import pytest
@@ -20,7 +21,9 @@ SCENARIO = mpe_core.load("recommender")
 
 @pytest.fixture(scope="module")
 def pool():
-    workers._start()
+    # In a thread of its own, as in the server, since it blocks Ctrl+C there.
+    (starter := Thread(target=workers._start)).start()
+    starter.join()
     yield workers._pool
     workers.stop()
 
