@@ -22,7 +22,7 @@ const RETRY_MS = 3000;
 let mount;
 /** The last data with a scenario. It outlives a server restart even where nothing can be stored. @type {Data} */
 let latest = {};
-/** For each record and value, what is stored or on its way there. @type {Map<string, string | null>} */
+/** For the records, and for each value, what is stored or on its way there. @type {Map<string, string | null>} */
 const written = new Map();
 let writing = 0;
 /** The field whose text has not been handed on yet. @type {Element | null} */
@@ -122,7 +122,10 @@ function isNew(key, content) {
 
 async function save() {
   clearTimeout(retry);
-  const drawings = records().filter(({ drawing, digest, edits }) => isNew(`${drawing}/`, JSON.stringify([digest, edits])));
+  // A reload opens the newest record, so any change, even a return to a stored drawing, ends by writing the open one.
+  const all = records();
+  const state = JSON.stringify(all.map(({ drawing, digest, edits }) => [drawing, digest, edits]));
+  const drawings = all.length && isNew("records", state) ? all : [];
   const values = (latest.values ?? []).filter(([name, json]) => isNew(`/${name}`, json));
   if (drawings.length + values.length === 0) return show();
   writing++;
