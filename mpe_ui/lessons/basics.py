@@ -21,7 +21,7 @@ LOOK = method_look("monte-carlo")
 EPISODES = Slider("Episodes in a run, n", (10, 40, 160, 640, 2_560), 10, tour=(160, 2_560))
 REACH = Slider("Half-width, ε", (0.025, 0.045, 0.095, 0.135), 0.045, str, (0.135,))
 PROVEN = Slider("Episodes in a run, n", (100, 400, 1_600), FEW_EPISODES, tour=(400,))
-DAYS = Slider("Days, H", (1, 2, 3, 4), 2, tour=(4,))
+DAYS = Slider("Days, H", (1, 2, 3, 4), 2, tour=(3,))
 
 
 def value() -> float:

@@ -1,7 +1,8 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 import mpe_core
 from mpe_core.importers import from_table
@@ -25,8 +26,13 @@ def enter(page, label, value):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    """A list closes when the page moves under it, as it does while an upload is answered."""
+    box, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option)
+    for _ in range(5):
+        box.click()
+        with suppress(Error):
+            return wanted.click(timeout=5_000)
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def download(page, label):
