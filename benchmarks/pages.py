@@ -3,8 +3,8 @@
     python -m benchmarks.pages [SCENARIO]... [--controls 5]
 
 "First" is a page's first result for a scenario and seed that the server has not seen on that page. "Warm"
-is the median after a control: an edit, a new seed or a moved slider. A time runs from the request to the end
-of the page's script, so it leaves out the browser's drawing. "First chart" ends earlier, at the first look
+is the median after a control: an edit, a new seed or a slider at a new value. A time runs from the request to
+the end of the page's script, so it leaves out the browser's drawing. "First chart" ends at the first look
 of a view that is then refined, and is always clock time. The scenarios default to the gallery's.
 """
 
@@ -63,7 +63,10 @@ async def measure(server: Server, specs: list[str], controls: int, cpu: bool) ->
                 first_chart[place][spec] = 1000 * (visitor.first_chart - began)
             if visitor.warnings():
                 click.echo(f"{place}, {spec}: {visitor.warnings()[0]}", err=True)
-            warm[place][spec] = median([await timed(visitor.use_a_control(rng)) for _ in range(controls)])
+            seen: set[tuple[str, str]] = set()
+            warm[place][spec] = median(
+                [await timed(visitor.use_a_control(rng, seen)) for _ in range(controls)]
+            )
 
         # Once through on another scenario, so that every module has been imported.
         await visitor.arrive("", seeded("lemma-7:K=3", 0))

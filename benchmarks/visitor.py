@@ -75,8 +75,11 @@ class Visitor:
         self._scenario = scenario
         await self._tell_autosave("link", link.MARK + link.pack(scenario))
 
-    async def use_a_control(self, rng: random.Random) -> None:
-        """Edit the drawing or a policy, type a seed, or move a slider a little, as the page allows."""
+    async def use_a_control(self, rng: random.Random, seen: set[tuple[str, str]] | None = None) -> None:
+        """Edit the drawing or a policy, type a seed, or move a slider a little, as the page allows.
+
+        With `seen`, a slider goes to its nearest value that is not in it, so that no cache has the answer.
+        """
         if self.page in ("draw", "policies"):
             await self._edit(rng)
         elif self.page == "rollouts":
@@ -87,6 +90,10 @@ class Visitor:
             now = slider.raw_value[0] if slider.raw_value else slider.options[int(slider.default[0])]
             at = list(slider.options).index(now)
             near = [option for option in slider.options[max(at - 2, 0) : at + 3] if option != now]
+            if seen is not None:
+                seen.add((slider.label, now))
+                nearest = sorted(enumerate(slider.options), key=lambda place: abs(place[0] - at))
+                near = [option for _, option in nearest if (slider.label, option) not in seen][:1]
             change = WidgetState(id=slider.id)
             change.string_array_value.data.append(rng.choice(near or [now]))
             await self._run(change, fragment=delta.fragment_id)

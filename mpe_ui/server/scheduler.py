@@ -29,9 +29,9 @@ T = TypeVar("T")
 CAP = 15.0
 BACKSTOP = 30.0
 # Predictions between these go to a worker. Shorter work is not worth sending, and longer needs its progress.
-SHORT = (0.01, 0.4)
+SHORT = (0.004, 1.0)
 # A scenario of a greater `Truth.size` takes longer to hand over than short work does.
-PORTABLE_SIZE = 100_000
+PORTABLE_SIZE = 400_000
 # A turn lasts until the first report after SLICE seconds. One that stays silent for LAPSE is passed on.
 SLICE = 0.03
 LAPSE = 0.3

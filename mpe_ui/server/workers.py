@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 MOST_WORKERS = 4
 # A worker cannot be interrupted, so it hands back work that takes more seconds than this.
-LONGEST = 2.0
+LONGEST = 3.0
 
 _started = Lock()
 _pool: Executor | None = None
