@@ -52,14 +52,13 @@ def check(page: Page, address: str) -> None:
     page.goto(f"{address}/lab/tree/{NOTEBOOK.name}?token=check")
     page.get_by_text("| Idle").wait_for()
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    assert not page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     expect(page.get_by_text("no-repeats passes all")).to_be_visible()
     expect(page.frame_locator("iframe[title='The MDP']").locator("svg").first).to_be_visible()
     player = page.frame_locator("iframe[title='Coupled rollouts']")
-    before = player.locator(".narration").inner_text()
-    player.get_by_role("button", name="Play", exact=True).click()
-    expect(player.locator(".narration")).not_to_have_text(before)
+    player.get_by_role("button", name="Pause", exact=True).wait_for()
+    expect(player.locator(".narration")).not_to_have_text(player.locator(".narration").inner_text())
+    assert not page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts()
     assert not [url for url in requested if not url.startswith((address, "data:", "blob:"))]
 
 

@@ -84,5 +84,5 @@ def watch(scenario: Source, seed: int = 0) -> Picture:
     check_whole("seed", seed, 0, 2**64 - 1)
     scenario = scenario_from(scenario)
     return Picture(
-        "Coupled rollouts", 680, partial(player_file, scenario, record(exact(scenario), int(seed)))
+        "Coupled rollouts", 600, partial(player_file, scenario, record(exact(scenario), int(seed)))
     )

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +21,7 @@ from mpe_ui.compare.views import VIEWS
 from mpe_ui.server import scheduler
 from mpe_ui.state.history import History
 from tests.compare.test_sentences import scenario_for
-from tests.reference.pages import page_with
+from tests.reference.pages import page_with, without_glosses
 from tests.reference.scenarios import arrow, coins, constant_returns, crossroads, scenario_of
 
 LEMMA_7 = mpe_core.load("lemma-7:K=16")
@@ -67,7 +66,7 @@ def charts(app):
 
 def words(app):
     shown = (*app.markdown, *app.caption, *app.warning, *app.info)
-    plain = re.sub(r'\[([^][]*)\]\(#gloss "[^"]*"\)', r"\1", " ".join(element.value for element in shown))
+    plain = without_glosses(" ".join(element.value for element in shown))
     return plain.replace("\\", "").replace("\u2060", "")
 
 

@@ -16,7 +16,7 @@ from mpe_core.finder.search import BOUNDS, Search, conclusions, find
 from mpe_core.finder.shrink import size, smaller
 from mpe_ui.homework.findings import compare_settings, shows_in_compare
 from tests.reference.enumeration import coupled_round_law, episodes, outcome_law, return_law, start_of
-from tests.reference.pages import page_with
+from tests.reference.pages import page_with, without_glosses
 
 FALSE = [name for name, claim in CLAIMS.items() if not claim.true]
 TRUE = [name for name, claim in CLAIMS.items() if claim.true]
@@ -89,7 +89,7 @@ def in_compare(finding):
     settings = compare_settings(finding.claim, finding.shrunk)
     app = page_with(replace(finding.scenario(finding.shrunk), settings=settings), "compare")
     assert not app.warning
-    return " ".join(part.value for part in app.markdown).replace("\\", "")
+    return without_glosses(" ".join(part.value for part in app.markdown).replace("\\", ""))
 
 
 @pytest.mark.parametrize(("bounds", "seed"), [("tiny", 0), ("tiny", 2), ("small", 1), ("large", 0)])

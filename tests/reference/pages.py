@@ -1,5 +1,6 @@
 """Pages run without a browser."""
 
+import re
 from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
@@ -22,6 +23,10 @@ def ran(app):
     app = app.run()
     assert not app.exception
     return app
+
+
+def without_glosses(markdown):
+    return re.sub(r'\[([^][]*)\]\(#gloss "[^"]*"\)', r"\1", markdown)
 
 
 def press(app, label):
