@@ -9,9 +9,11 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from threading import Lock
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
+from cachetools import LRUCache, cached
 
 from mpe_core import limits
 from mpe_core.errors import InputError
@@ -176,6 +178,8 @@ def place_of(state: str) -> tuple[int, int]:
     return int(cell), int(step)
 
 
+# Every run of a page asks, and the check goes through every outcome.
+@cached(LRUCache(32), lambda scenario: (scenario.subject_digest, repr(scenario.view.get(VIEW_KEY))), Lock())
 def placed(scenario: Scenario) -> Placed | None:
     """The scenario's map, if it has one and every state, probability and reward agrees with it."""
     with suppress(msgspec.ValidationError, InputError):

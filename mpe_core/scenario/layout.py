@@ -29,7 +29,7 @@ SWEEPS = 3
 # Past this many arrows the order of the document is kept: nobody could follow them anyway.
 MOST_SORTED = 20_000
 # In states and arrows: the largest layout that is kept for the next call.
-MOST_REMEMBERED = 4_000
+MOST_REMEMBERED = 25_000
 
 # All that a layout depends on: where the arrows of each action lead, by state and by layer.
 _Fan = tuple[tuple[str | None, ...], ...]
@@ -85,7 +85,7 @@ def _arrange(skeleton: _Skeleton) -> list[list[tuple[str, float, float]]]:
 
 
 # Most edits, and every new seed, leave the arrows as they were.
-_arrange_again = lru_cache(maxsize=128)(_arrange)
+_arrange_again = lru_cache(maxsize=64)(_arrange)
 
 
 def _graph(layers: Sequence[Mapping[str, _Fan]]) -> "MultiDiGraph":
