@@ -78,7 +78,7 @@ def reach_as_printed(task: Task[Environment], most_tries: int | None = None) -> 
     """A demonstration, not a method: a path that is cut short just ends, which can bias it by more than ε."""
 
     def rewards(drawing: Drawing, step: Step) -> Floats:
-        return drawing.effects[1].take(step.outcomes).sum(axis=1)
+        return drawing.effects[1].take(step.outcomes)
 
     _, earned = _mean_over_rounds(task, prepare(task, most_tries=most_tries)[1], rewards)
     return Estimate.around(earned, np.full_like(earned, task.accuracy))
@@ -91,7 +91,7 @@ def _mean_over_rounds(
     rounds = Plan.of(task.drawing, task.accuracy, task.delta).rounds
     drawing, column = task.drawing.distinct
     total: Any = sum(
-        score(drawing, step)
+        score(drawing, step).sum(axis=-1)
         for size in chunk_sizes(rounds, drawing.n_policies)
         for step in coupled_steps(drawing, oracle, task.rng, size)
     )

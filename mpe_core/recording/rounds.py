@@ -5,9 +5,9 @@ the estimates closing in. The rounds between are sampled and counted all the sam
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from mpe_core.arrays import Floats, Ints
 from mpe_core.intervals.returns import hoeffding_half_width
 from mpe_core.model.drawing import Drawing
 from mpe_core.model.policy_sampler import ENDED
-from mpe_core.sampling.coupled import Step, chunk_sizes, coupled_steps
+from mpe_core.sampling.coupled import chunk_sizes, coupled_steps
 from mpe_core.sampling.oracle import CUT, Oracle, Simulator
 from mpe_core.sampling.reaching import ReachingOracle, scores
 from mpe_core.truth import Truth
@@ -30,10 +30,10 @@ KEPT_STEPS = 60_000
 SAMPLED_STEPS = 1_500_000
 # Groups that move together, in the kept rounds.
 KEPT_MOVES = 8_000
-# Each layer of a kept round is a call of its own to the sampler.
+# Layers of the kept rounds, each of which the player shows in three steps.
 KEPT_LAYERS = 480
 # Names of random streams. With these, the policies of the first example part and meet in the first round.
-_UNSEEN, _SEPARATE, _KEPT = range(5, 8)
+_STEERED, _SEPARATE, _COUPLED = range(5, 8)
 
 
 class Move(NamedTuple):
@@ -85,21 +85,6 @@ class SteeredOracle:
         return np.array([self._answers.get(pair, outcome) for pair, outcome in drawn], dtype=np.int64)
 
 
-class _CountingOracle:
-    """Notes what another oracle's answers cost: a sample each, or the episodes that they take."""
-
-    def __init__(self, oracle: Simulator | ReachingOracle, pairs: int) -> None:
-        self._oracle = oracle
-        self.costs = np.zeros(pairs, dtype=np.int64)
-
-    def draw(self, pairs: Ints) -> Ints:
-        outcomes = self._oracle.draw(pairs)
-        np.add.at(
-            self.costs, pairs, self._oracle.episodes_spent if isinstance(self._oracle, ReachingOracle) else 1
-        )
-        return outcomes
-
-
 @dataclass(frozen=True, eq=False)
 class Recording:
     truth: Truth
@@ -123,11 +108,16 @@ class Recording:
                 for outcome in range(*drawing.first_outcome[pair : pair + 2]):
                     if position[outcome] == chosen:
                         answers[pair] = outcome
-        rng = np.random.default_rng((self.seed, _KEPT, kept.number))
+        # A stochastic policy that comes to the same state again makes the same choice.
+        table = drawing.policy.copy()
+        for pair, _, members, _ in chain(*kept.coupled):
+            state = drawing.pair_state[pair]
+            table[drawing.first_pair[state] : drawing.first_pair[state + 1], members] = 0
+            table[pair, members] = 1
+        rng = np.random.default_rng((self.seed, _STEERED, kept.number))
         oracle = SteeredOracle(Simulator(self.truth.model, rng), answers)
-        return moves_in(
-            list(coupled_steps(drawing, oracle, rng, 1)), costs=np.ones(drawing.n_pairs, np.int64)
-        )
+        steps = coupled_steps(drawing.with_table(table, drawing.policy_names), oracle, rng, 1)
+        return [_moves(step.pairs[:, 0], step.outcomes[:, 0], repeat(1)) for step in steps]
 
 
 def record(
@@ -165,33 +155,27 @@ def record(
     """
     drawing = truth.drawing
     numbers = numbers or kept_numbers(drawing)
-    unseen, apart = (np.random.default_rng((seed, stream, 0)) for stream in (_UNSEEN, _SEPARATE))
-    separate = list(separate_steps(drawing, Simulator(truth.model, apart), apart, len(numbers)))
-    separate_sums = _separate_sums(truth, apart, numbers[-1])
-    sums, cost, cut, kept = np.zeros((2, drawing.n_policies)), 0, 0, []
+    rounds, sums, costs, cut = _coupled_rounds(truth, seed, numbers, reaching)
+    # Separate rollouts get as many samples. Episodes are not compared with them.
+    paid = np.minimum(costs / truth.independent_cost + 1e-9, numbers[-1]).astype(np.intp) * (not reaching)
+    apart, separate_sums = _separate_rounds(truth, seed, max(paid[-1], len(numbers)), len(numbers))
 
-    def run(rng: np.random.Generator, size: int) -> tuple[list[Step], Ints]:
-        nonlocal sums, cost, cut
-        oracle = _CountingOracle(reaching or Simulator(truth.model, rng), drawing.n_pairs)
-        steps = list(coupled_steps(drawing, oracle, rng, size))
-        sums += sum(scores(drawing, step) for step in steps)
-        cost += int(oracle.costs.sum())
-        cut += sum(int((step.outcomes == CUT).sum()) for step in steps)
-        return steps, oracle.costs
+    def statistics(count: int) -> Statistics:
+        n = int(paid[count - 1])
+        separately = _intervals(drawing, separate_sums[:, n - 1], n, delta) if n else None
+        intervals = _intervals(drawing, sums[..., count - 1], count, delta)
+        return Statistics(count, float(costs[count - 1] / count), intervals, separately)
 
-    def statistics(rounds: int) -> Statistics:
-        paid = 0 if reaching else min(int(cost / truth.independent_cost + 1e-9), numbers[-1])
-        separately = _intervals(drawing, separate_sums[:, paid - 1], paid, delta) if paid else None
-        return Statistics(rounds, cost / rounds, _intervals(drawing, sums, rounds, delta), separately)
-
-    for index, (previous, number) in enumerate(pairwise([0, *numbers])):
-        for size in chunk_sizes(number - previous - 1, drawing.n_policies):
-            run(unseen, size)
-        before = statistics(number - 1) if number > previous + 1 else None
-        # A kept round has a random stream of its own, so that it can be run again.
-        steps, costs = run(np.random.default_rng((seed, _KEPT, number)), 1)
-        episodes = [] if reaching else moves_in(separate, index)
-        kept.append(KeptRound(number, moves_in(steps, costs=costs), episodes, before, statistics(number)))
+    kept = [
+        KeptRound(
+            number,
+            rounds[number],
+            [] if reaching else separate,
+            statistics(number - 1) if number > previous + 1 else None,
+            statistics(number),
+        )
+        for (previous, number), separate in zip(pairwise([0, *numbers]), apart, strict=True)
+    ]
     cut_share = cut / (numbers[-1] * drawing.n_policies)
     return Recording(truth, seed, delta, "episode" if reaching else "sample", kept, cut_share)
 
@@ -217,52 +201,65 @@ def kept_numbers(drawing: Drawing, rounds: int = MOST_ROUNDS) -> list[int]:
     return sorted({*range(1, in_a_row + 1), *(min(number, last) for number in later), last})
 
 
-def separate_steps(drawing: Drawing, oracle: Oracle, rng: np.random.Generator, rounds: int) -> Iterator[Step]:
-    """As `coupled_steps`, but every policy makes its own choices and gets its own draws."""
-    policies = np.arange(drawing.n_policies)[:, None]
-    states = np.zeros((drawing.n_policies, rounds), dtype=np.int64)
-    successor, _ = drawing.effects
-    for layer in drawing.layers:
-        uniforms = rng.random(states.shape) if drawing.policy_sampler.stochastic[layer.depth] else None
-        pairs = drawing.policy_sampler.play(policies, states, uniforms)
-        going = pairs != ENDED
-        if not going.any():
-            return
-        outcomes = np.full_like(pairs, ENDED)
-        outcomes[going] = oracle.draw(pairs[going])
-        yield Step(layer, states, pairs, outcomes)
-        states = successor.take(outcomes)
+def _coupled_rounds(
+    truth: Truth, seed: int, numbers: Sequence[int], reaching: ReachingOracle | None
+) -> tuple[dict[int, Round], Floats, Floats, int]:
+    """The rounds of these numbers, the total scores and cost after each round, and the paths cut short."""
+    drawing, rng = truth.drawing, np.random.default_rng((seed, _COUPLED, 1))
+    oracle = reaching or Simulator(truth.model, rng)
+    kept: dict[int, Round] = {number: [] for number in numbers}
+    sums, costs = np.zeros((2, drawing.n_policies, numbers[-1])), np.zeros(numbers[-1])
+    done = cut = 0
+    # The first round is sampled alone, so that it is the same however many follow.
+    for size in (1, *chunk_sizes(numbers[-1] - 1, drawing.n_policies)):
+        chunk = slice(done, done + size)
+        for step in coupled_steps(drawing, oracle, rng, size):
+            columns = step.sets % size
+            spent = reaching.episodes_spent if reaching else np.ones_like(columns)
+            costs[chunk] += np.bincount(columns.astype(np.intp), spent, size)
+            if reaching or step.layer.pays:
+                sums[..., chunk] += scores(drawing, step)
+                cut += int(np.count_nonzero(step.outcomes == CUT))
+            for number in numbers:
+                if 0 <= (at := number - 1 - done) < size and (own := spent[columns == at].tolist()):
+                    kept[number].append(_moves(step.pairs[:, at], step.outcomes[:, at], own))
+        done += size
+    return kept, sums.cumsum(axis=-1), costs.cumsum(), cut
 
 
-def moves_in(steps: list[Step], column: int = 0, costs: Ints | None = None) -> Round:
-    """One round of the steps. `costs` are those of each pair's one draw; without them, everyone draws."""
-    layers = []
-    for step in steps:
-        moves = defaultdict(list)
-        taken = zip(step.pairs[:, column].tolist(), step.outcomes[:, column].tolist(), strict=True)
-        for policy, (pair, outcome) in enumerate(taken):
-            if pair != ENDED:
-                moves[pair, outcome].append(policy)
-        layers.append(
-            [
-                Move(pair, outcome, members, len(members) if costs is None else int(costs[pair]))
-                for (pair, outcome), members in sorted(moves.items())
-            ]
-        )
-    return [moves for moves in layers if moves]
+def _separate_rounds(truth: Truth, seed: int, rounds: int, shown: int) -> tuple[list[Round], Floats]:
+    """With no sharing: the first `shown` rounds, and (K, rounds) the total returns after each round."""
+    drawing, rng = truth.drawing, np.random.default_rng((seed, _SEPARATE, 0))
+    simulator, policies = Simulator(truth.model, rng), np.arange(drawing.n_policies)[:, None]
+    successor, reward = drawing.effects
+    kept: list[Round] = [[] for _ in range(shown)]
+    returns, done = np.zeros((drawing.n_policies, rounds)), 0
+    for size in chunk_sizes(rounds, drawing.n_policies):
+        states = np.zeros((drawing.n_policies, size), dtype=np.intp)
+        for stochastic in drawing.policy_sampler.stochastic:
+            pairs = drawing.policy_sampler.play(
+                policies, states, rng.random(states.shape) if stochastic else None
+            )
+            outcomes, going = np.full_like(pairs, ENDED), pairs != ENDED
+            outcomes[going] = simulator.draw(pairs[going])
+            returns[:, done : done + size] += reward.take(outcomes)
+            for at, layers in enumerate(kept[done : done + size]):
+                if moves := _moves(pairs[:, at], outcomes[:, at]):
+                    layers.append(moves)
+            states = successor.take(outcomes)
+        done += size
+    return kept, returns.cumsum(axis=1)
 
 
-def _returns(drawing: Drawing, steps: Iterable[Step]) -> Floats:
-    _, reward = drawing.effects
-    return np.sum([reward.take(step.outcomes) for step in steps], axis=0)
-
-
-def _separate_sums(truth: Truth, rng: np.random.Generator, rounds: int) -> Floats:
-    """(K, rounds) each policy's total return after 1, 2, … separate episodes."""
-    drawing, simulator = truth.drawing, Simulator(truth.model, rng)
-    sizes = chunk_sizes(rounds, drawing.n_policies)
-    returns = [_returns(drawing, separate_steps(drawing, simulator, rng, size)) for size in sizes]
-    return np.hstack(returns).cumsum(axis=1)
+def _moves(pairs: Ints, outcomes: Ints, costs: Iterable[int] | None = None) -> list[Move]:
+    """One layer of one round. `costs` are those of its draws, by pair; without them, everyone draws."""
+    groups = defaultdict(list)
+    for policy, taken in enumerate(zip(pairs.tolist(), outcomes.tolist(), strict=True)):
+        if taken[0] != ENDED:
+            groups[taken].append(policy)
+    moves = sorted(groups.items())
+    costs = costs or (len(members) for _, members in moves)
+    return [Move(*taken, members, cost) for (taken, members), cost in zip(moves, costs, strict=False)]
 
 
 def _intervals(drawing: Drawing, sums: Floats, rounds: int, delta: float) -> Intervals:

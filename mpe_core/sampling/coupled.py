@@ -31,6 +31,7 @@ class Step(NamedTuple):
     states: Ints
     pairs: Ints
     outcomes: Ints
+    sets: Ints  # A key for each draw, in the oracle's order. Modulo the rounds, it is the draw's round.
 
 
 def coupled_steps(
@@ -45,13 +46,13 @@ def coupled_steps(
     successor, _ = drawing.effects
     for layer in drawing.layers[depth:]:
         pairs = choose_pairs(drawing, layer, states, rng)
-        set_pairs, _, membership = active_sets(layer, pairs)
+        set_pairs, sets, membership = active_sets(layer, pairs)
         ended = int(np.searchsorted(set_pairs, 0))
         if ended == len(set_pairs):
             return
         draws = np.concatenate((set_pairs[:ended], oracle.draw(set_pairs[ended:])))
         outcomes = draws.take(membership)
-        yield Step(layer, states, pairs, outcomes)
+        yield Step(layer, states, pairs, outcomes, sets[ended:])
         states = successor.take(outcomes)
 
 

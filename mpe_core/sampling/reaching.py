@@ -46,12 +46,13 @@ class ReachingOracle:
 
 
 def scores(drawing: Drawing, step: Step) -> Floats:
-    """(2, K) what one layer adds to each policy's lower and upper scores L and U, over all its rounds.
+    """(2, K, rounds) what one layer adds to each policy's lower and upper scores L and U.
 
     Both get the rewards. A path that the oracle cuts short gets the least return that could have followed
     in L, and the greatest in U, so that they enclose the return that it would have had.
     """
-    earned = drawing.effects[1].take(step.outcomes).sum(axis=1)
+    earned = np.stack([drawing.effects[1].take(step.outcomes)] * 2)
     policies, rounds = np.nonzero(step.outcomes == CUT)
-    lost = (bound[step.states[policies, rounds], policies] for bound in drawing.return_bounds)
-    return earned + np.array([np.bincount(policies, each, drawing.n_policies) for each in lost])
+    for score, bound in zip(earned, drawing.return_bounds, strict=True):
+        score[policies, rounds] += bound[step.states[policies, rounds], policies]
+    return earned

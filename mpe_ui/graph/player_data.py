@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from mpe_core.arrays import Bools
 from mpe_core.recording.rounds import Intervals, Recording, Round, Statistics
@@ -13,12 +15,13 @@ from mpe_core.sampling.oracle import CUT
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import chance_value
 from mpe_ui.graph.map_data import map_data
-from mpe_ui.graph.scene import Budget, Marks, Scene, ends, scene_of
+from mpe_ui.graph.scene import Budget, Marks, ends, scene_of
 from mpe_ui.palette import policy_colour
 
 # Idle marks are faded and never repainted, so the player can hold more than the editor can.
 PLAYED_AT_ONCE = Budget(states=1_000, arrows=3_000, layers=24)
 SLIVER = 0.05
+Window = tuple[int, int]
 
 
 class PlayerData:
@@ -32,7 +35,7 @@ class PlayerData:
         self._outcomes: dict[tuple[int, int], int] = {}
 
     def data(
-        self, name: str, window: tuple[int, int], extra: Round | None = None, budget: Budget = PLAYED_AT_ONCE
+        self, name: str, window: Window, extra: Round | None = None, budget: Budget = PLAYED_AT_ONCE
     ) -> tuple[dict[str, Any], Any]:
         """The player's data, and an extra round in the same terms."""
         truth, drawing = self._recording.truth, self._drawing
@@ -55,8 +58,7 @@ class PlayerData:
             "id": name,
             "title": self._scenario.title,
             "seed": self._recording.seed,
-            "scene": self._scene(window, budget),
-            "map": map_data(self._scenario),
+            **_pictures(self._scenario, window, self._shown(), self._marks or {}, budget),
             "policies": [
                 {
                     "name": name,
@@ -116,16 +118,6 @@ class PlayerData:
             "cut": outcome == CUT,
         }
 
-    def _scene(self, window: tuple[int, int], budget: Budget) -> Scene:
-        """Arrows that cannot be taken are marked, so that nobody is offered them."""
-        scene = scene_of(self._scenario, window, shown=self._shown(), marks=self._marks, budget=budget)
-        for state in scene["states"]:
-            for action in state["actions"]:
-                for outcome in action["outcomes"]:
-                    if chance_value(outcome["p"]) == 0:
-                        outcome["tone"] = "never"
-        return scene
-
     def _shown(self) -> Bools:
         """The pairs that some policy plays. If those are too many, the ones that the recording plays."""
         played = self._recording.truth.played.copy()
@@ -134,6 +126,24 @@ class PlayerData:
             played[:] = False
         played[[pair for pair, _ in self._outcomes]] = True
         return played
+
+
+def _pictures_key(scenario: Scenario, window: Window, shown: Bools, marks: Marks, budget: Budget) -> Hashable:
+    return scenario.subject_digest, repr(scenario.view), window, shown.tobytes(), tuple(marks.items()), budget
+
+
+@cached(LRUCache(16), _pictures_key, Lock())
+def _pictures(
+    scenario: Scenario, window: Window, shown: Bools, marks: Marks, budget: Budget
+) -> dict[str, Any]:
+    """The graph and the map, which serve every seed. Nobody is offered an arrow that cannot be taken."""
+    scene = scene_of(scenario, window, shown=shown, marks=marks, budget=budget)
+    for state in scene["states"]:
+        for action in state["actions"]:
+            for outcome in action["outcomes"]:
+                if chance_value(outcome["p"]) == 0:
+                    outcome["tone"] = "never"
+    return {"scene": scene, "map": map_data(scenario)}
 
 
 def axis_range(recording: Recording) -> tuple[float, float]:

@@ -58,6 +58,8 @@ def _load_everything() -> None:
             importlib.import_module(module.name)
     # Each full pass of the garbage collector through all these modules would stall every page.
     gc.freeze()
+    # Scenarios and recordings are many small objects in no cycle, so frequent passes would find nothing.
+    gc.set_threshold(50_000)
 
 
 def _with_compressed_front_end(app: ASGIApp) -> ASGIApp:
