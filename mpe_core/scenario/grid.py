@@ -8,7 +8,9 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache, reduce
+from itertools import starmap
+from operator import add
 from threading import Lock
 from typing import Annotated, Any, NamedTuple
 
@@ -16,6 +18,7 @@ import msgspec
 from cachetools import LRUCache, cached
 
 from mpe_core import limits
+from mpe_core.cache import lru_by_size
 from mpe_core.errors import InputError
 from mpe_core.scenario.document import Chance, Layer, Outcome, Scenario, ending
 from mpe_core.scenario.numbers import chance_value
@@ -105,44 +108,20 @@ class Grid(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
     def moves(self, cell: int, action: int) -> list[Move]:
         """The action goes its own way, or slips to either side of it."""
-        slip, tiles = Fraction(chance_value(self.slip)).limit_denominator(10**9), self.tiles
         found = []
-        for turn, p in ((-1, slip / 2), (0, 1 - slip), (1, slip / 2)):
+        for turn, p in _turns(self.slip):
             direction = (action + turn) % 4
             row, column = (a + b for a, b in zip(divmod(cell, self.width), _SHIFTS[direction], strict=True))
             inside = 0 <= row < len(self.rows) and 0 <= column < self.width
             tile = self.rows[row][column] if inside else WALL
-            to = {WALL: cell, CLIFF: tiles.index(START)}.get(tile, row * self.width + column)
+            to = cell if tile == WALL else self.start if tile == CLIFF else row * self.width + column
             reward = {GOAL: self.goal, HOLE: self.fall, CLIFF: self.fall}.get(tile, self.step)
-            found += [Move(direction, to, p, reward)] * (p > 0)
+            found.append(Move(direction, to, p, reward))
         return found
 
     def layers(self) -> tuple[Layer, ...]:
         """The MDP, with a state for each cell at each step at which it can be reached."""
-        moves, chance, tiles = cache(self.moves), cache(saved_chance), self.tiles
-        reachable = [[self.start]]
-        while len(reachable) < self.horizon:
-            reached = {move.to for cell in reachable[-1] for a in range(4) for move in moves(cell, a)}
-            if not (cells := sorted(to for to in reached if tiles[to] in (START, FLOOR))):
-                break
-            reachable.append(cells)
-        states = sum(map(len, reachable))
-        limits.check_size(states=states, outcomes=4 * states * len(moves(self.start, 0)))
-
-        def layer(step: int, cells: list[int], onward: list[int]) -> Layer:
-            names = {cell: f"{cell}@{step + 1}" for cell in onward}
-            weight = 1 if self.discount == 1 else self.discount ** (step - 1)
-            return {
-                f"{cell}@{step}": {
-                    name: tuple(
-                        Outcome(names.get(m.to), chance(m.p), weight * m.reward) for m in moves(cell, a)
-                    )
-                    for a, name in enumerate(self.actions)
-                }
-                for cell in cells
-            }
-
-        return tuple(map(layer, range(1, self.horizon + 1), reachable, [*reachable[1:], []]))
+        return _unrolled(self)[0]
 
     def scenario(self, plans: Mapping[str, Mapping[int, int]]) -> Scenario:
         """The MDP with this map, and a policy for each plan: cell → the number of a direction."""
@@ -167,6 +146,49 @@ class Placed(NamedTuple):
     moves: dict[tuple[int, int], list[list[Move]]]
 
 
+@lru_cache(maxsize=32)
+def _turns(slip: Chance) -> list[tuple[int, Fraction]]:
+    """The quarter turns that a move can take, each with its probability."""
+    p = Fraction(chance_value(slip)).limit_denominator(10**9)
+    return [(turn, own) for turn, own in ((-1, p / 2), (0, 1 - p), (1, p / 2)) if own]
+
+
+# A stroke makes the layers, and the page then asks whether the map fits them.
+@cached(
+    lru_by_size(lambda made: sum(map(len, made[0])), total=2 * limits.STATES, fewest=2, most=32), repr, Lock()
+)
+def _unrolled(grid: Grid) -> tuple[tuple[Layer, ...], Placed]:
+    found, tiles = Placed(grid, {}), grid.tiles
+
+    @cache
+    def arrows(cell: int) -> dict[str, list[tuple[int, Chance, float]]]:
+        moves = [grid.moves(cell, action) for action in range(4)]
+        found.moves.update({(cell, action): [[move] for move in own] for action, own in enumerate(moves)})
+        listed = ([(move.to, saved_chance(move.p), move.reward) for move in own] for own in moves)
+        return dict(zip(grid.actions, listed, strict=True))
+
+    @cache
+    def next_cells(cell: int) -> set[int]:
+        return {to for own in arrows(cell).values() for to, _, _ in own if tiles[to] in (START, FLOOR)}
+
+    reachable = [[grid.start]]
+    while len(reachable) < grid.horizon and (cells := set().union(*map(next_cells, reachable[-1]))):
+        reachable.append(sorted(cells))
+    states = sum(map(len, reachable))
+    limits.check_size(states=states, outcomes=4 * states * len(_turns(grid.slip)))
+
+    def layer(step: int, cells: list[int], onward: list[int]) -> Layer:
+        names = {cell: f"{cell}@{step + 1}" for cell in onward}
+        weight = 1 if grid.discount == 1 else grid.discount ** (step - 1)
+        outcome = cache(lambda to, p, reward: Outcome(names.get(to), p, weight * reward))
+        return {
+            f"{cell}@{step}": {name: tuple(starmap(outcome, own)) for name, own in arrows(cell).items()}
+            for cell in cells
+        }
+
+    return tuple(map(layer, range(1, grid.horizon + 1), reachable, [*reachable[1:], []])), found
+
+
 def plan_of(*rows: str) -> dict[int, int]:
     """Cell → direction, from a picture made of the arrows ←↓→↑. Any other letter gives no entry."""
     return {cell: _ARROWS.index(mark) for cell, mark in enumerate("".join(rows)) if mark in _ARROWS}
@@ -178,14 +200,24 @@ def place_of(state: str) -> tuple[int, int]:
     return int(cell), int(step)
 
 
+def map_key(scenario: Scenario) -> Hashable:
+    """Equal for scenarios of which `placed` says the same."""
+    return scenario.subject_digest, repr(scenario.view.get(VIEW_KEY))
+
+
 # Every run of a page asks, and the check goes through every outcome.
-@cached(LRUCache(32), lambda scenario: (scenario.subject_digest, repr(scenario.view.get(VIEW_KEY))), Lock())
+@cached(LRUCache(32), map_key, Lock())
 def placed(scenario: Scenario) -> Placed | None:
     """The scenario's map, if it has one and every state, probability and reward agrees with it."""
     with suppress(msgspec.ValidationError, InputError):
         grid = msgspec.convert(scenario.view.get(VIEW_KEY), Grid)
         found = Placed(grid, {})
         if [list(layer) for layer in scenario.layers[:1]] == [[f"{grid.start}@1"]]:
+            # Most maps made their MDP, which is far quicker to see. An import's outcomes differ in form.
+            with suppress(InputError):
+                layers, own = _unrolled(grid)
+                if layers == scenario.layers:
+                    return own
             return found if all(_agreements(scenario, found)) else None
     return None
 
@@ -248,7 +280,7 @@ def _groupings(grid: Grid, cell: int, action: int) -> Iterator[list[list[Move]]]
 
 
 def chance_of(moves: Sequence[Move]) -> Fraction:
-    return sum((move.p for move in moves), Fraction())
+    return reduce(add, (move.p for move in moves))
 
 
 def saved_chance(p: Fraction) -> Chance:

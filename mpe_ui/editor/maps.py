@@ -1,13 +1,16 @@
 """The map on the editor's pages: painted on Draw, and under a policy's arrows on Policies."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import repeat
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from mpe_core.arrays import Floats
 from mpe_core.errors import InputError
-from mpe_core.scenario.document import Policy, Scenario
+from mpe_core.scenario.document import Chance, Policy, Scenario
 from mpe_core.scenario.grid import VIEW_KEY, place_of
 from mpe_core.scenario.numbers import chance_value
 from mpe_ui.editor.canvas import SHEETS, common_data
@@ -41,17 +44,23 @@ def arrow_field(
     scenario: Scenario, drawn: dict[str, Any], policy: Policy, occupancy: Floats | None
 ) -> dict[str, Any]:
     """`ArrowData` of web/editor/types.js. `occupancy` has an entry for each state-action pair."""
-    choices: dict[tuple[float, ...], int] = {}
+    visits: Iterable[float] = repeat(0)
+    if occupancy is not None:
+        firsts = np.cumsum([0, *(len(actions) for _, _, actions in scenario.states())], dtype=np.intp)
+        visits = np.add.reduceat(occupancy, firsts[:-1]).round(4).tolist()
+    mixes: dict[tuple[tuple[str, Chance], ...], int] = {}
     cells: list[list[tuple[int, int, float]]] = [[] for _ in drawn["tiles"]]
-    pair = 0
-    for _, state, actions in scenario.states():
-        visits = 0.0 if occupancy is None else round(float(occupancy[pair : pair + len(actions)].sum()), 4)
-        pair += len(actions)
+    for (_, state, actions), share in zip(scenario.states(), visits, strict=False):
         if len(actions) > 1:
-            choice = policy.get(state, {})
-            mix, chances = {choice: 1} if isinstance(choice, str) else choice, (0.0,) * len(actions)
-            with suppress(InputError):
-                chances = tuple(min(max(chance_value(mix.get(name, 0)), 0), 1) for name in drawn["actions"])
             cell, step = place_of(state)
-            cells[cell].append((step, choices.setdefault(chances, len(choices)), visits))
-    return {"map": drawn, "choices": [list(chances) for chances in choices], "cells": cells}
+            choice = policy.get(state, {})
+            mix = ((choice, 1),) if isinstance(choice, str) else tuple(choice.items())
+            cells[cell].append((step, mixes.setdefault(mix, len(mixes)), share))
+    return {"map": drawn, "choices": [_chances(dict(mix), drawn["actions"]) for mix in mixes], "cells": cells}
+
+
+def _chances(mix: dict[str, Chance], actions: list[str]) -> list[float]:
+    """An unfinished policy may hold anything."""
+    with suppress(InputError):
+        return [min(max(chance_value(mix.get(action, 0)), 0), 1) for action in actions]
+    return [0] * len(actions)

@@ -11,10 +11,11 @@ from mpe_core.exercises.question import question_of
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits import blank
 from mpe_ui.shell import opening
+from mpe_ui.shell.toolbar import pick_example
 from mpe_ui.start.importing import show_importer
 from mpe_ui.state import origin, session
 
-MENU, IMPORT = "start-menu", "start-import"
+MENU, EXAMPLE, IMPORT = "start-menu", "start-example", "start-import"
 _RANDOM = {"H": "Layers", "width": "Width", "actions": "Actions", "branching": "Branching", "seed": "Seed"}
 
 
@@ -28,14 +29,7 @@ def show_starters() -> None:
     if not menu.open:
         return
     with menu, st.container(width=380):
-        st.selectbox(
-            "An example",
-            EXAMPLES,
-            index=None,
-            format_func=lambda name: EXAMPLES[name].title,
-            key="start-example",
-            on_change=_open_example,
-        )
+        pick_example("An example", EXAMPLE, _open_example)
         with st.form("start-random", border=False):
             st.markdown("Or a random MDP")
             with st.container(horizontal=True):
@@ -51,10 +45,9 @@ def show_starters() -> None:
         st.button("Import a table, arrays or Gymnasium…", key=IMPORT, on_click=_close_menu, width="stretch")
 
 
-def _open_example() -> None:
-    if name := st.session_state["start-example"]:
-        _open(lambda: build_example(name))
-        st.session_state["start-example"] = None
+def _open_example(name: str) -> None:
+    _open(lambda: build_example(name))
+    st.session_state[EXAMPLE] = None
 
 
 def _open_random() -> None:

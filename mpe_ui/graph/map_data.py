@@ -1,13 +1,17 @@
 """A scenario's map as the browser takes it. `web/map/types.js` describes the result."""
 
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache, cached
+
 from mpe_core.scenario.document import Scenario
-from mpe_core.scenario.grid import chance_of, placed, saved_chance
+from mpe_core.scenario.grid import chance_of, map_key, placed, saved_chance
 
 
+@cached(LRUCache(8), map_key, Lock())
 def map_data(scenario: Scenario) -> dict[str, Any] | None:
-    """None unless the scenario has a map that is true of it."""
+    """None unless the scenario has a map that is true of it. Nobody may change the result."""
     if (found := placed(scenario)) is None:
         return None
     grid, moves = found

@@ -11,8 +11,6 @@ from mpe_ui.server import components, internals
 from mpe_ui.state import session
 
 PROJECTOR_SCALE = 1.4
-# Left alone, a stretched chart is as tall as its container, and the heading pushes it out.
-_SHRINKING = "<style>[class*=st-key-plot-stretch-] { flex: 1 1 0; min-height: 0 }</style>"
 _CONFIG = {"displayModeBar": False, "showTips": False}
 
 
@@ -21,8 +19,6 @@ def show_chart(
 ) -> None:
     """`title` is a sentence in plain text on what the chart shows. `file`, or else `key`, names its files."""
     plot = internals.themed_figure(styled(figure, PROJECTOR_SCALE if session.projector() else 1))
-    if height == "stretch":
-        st.html(_SHRINKING)
     with st.container(key=f"chart-{key}", gap=None, height="stretch" if height == "stretch" else "content"):
         data = {"title": title, "file": file or key, "ink": INK, "saves": not session.projector()}
         sheets = ("shared/buttons.css", "charts/heading.css")

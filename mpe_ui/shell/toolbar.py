@@ -1,5 +1,6 @@
 """The row of controls that every page has. A menu's contents are built only while it is open."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -68,15 +69,7 @@ def _scenario_menu() -> None:
     scenario = session.current()
     found = origin.example_of(scenario)
     st.session_state["chosen-example"] = found[0].name if found else None
-    st.selectbox(
-        "Example",
-        EXAMPLES,
-        index=None,
-        format_func=lambda name: EXAMPLES[name].title,
-        placeholder="Open an example",
-        key="chosen-example",
-        on_change=_choose_example,
-    )
+    pick_example("Example", "chosen-example", opening.open_example)
     if scenario.description:
         st.caption(text.markdown(scenario.description[:1000]))
     if found:
@@ -88,9 +81,17 @@ def _scenario_menu() -> None:
     st.caption(autosave.summary(scenario))
 
 
-def _choose_example() -> None:
-    if name := st.session_state["chosen-example"]:
-        opening.open_example(name)
+def pick_example(label: str, key: str, take: Callable[[str], None]) -> None:
+    """A list of the gallery's examples. `take` is called with the name of the one that is chosen."""
+    st.selectbox(
+        label,
+        EXAMPLES,
+        index=None,
+        format_func=lambda name: EXAMPLES[name].title,
+        placeholder="Open an example",
+        key=key,
+        on_change=lambda: take(name) if (name := st.session_state[key]) else None,
+    )
 
 
 def _rename() -> None:

@@ -30,8 +30,12 @@ def slider_key(name: str, index: int, slider: int) -> str:
 
 
 def show_beat(name: str, index: int, beat: Beat) -> None:
-    """A slider reruns its own beat alone. A prediction reruns the page, since a later beat quotes it."""
-    (_show if beat.prediction else st.fragment(_show))(name, index, beat)
+    """A slider reruns its own beat alone. A prediction reruns the page, since a later beat quotes it.
+
+    A fragment costs every view about as much as five elements, so a beat with nothing to move is none.
+    """
+    alone = (beat.sliders or beat.wide) and not beat.prediction
+    (st.fragment(_show) if alone else _show)(name, index, beat)
 
 
 def _show(name: str, index: int, beat: Beat) -> None:
@@ -49,8 +53,7 @@ def _show(name: str, index: int, beat: Beat) -> None:
         values = _ask_values(name, index, beat)
     result = scheduler.computed((beat.experiment, values), lambda _: beat.experiment(*values))
     with figure:
-        with st.container(key=f"picture-{key}", gap="xsmall"):
-            result.picture(f"{name}-{index + 1}", result.finding)
+        result.picture(f"{name}-{index + 1}", result.finding)
         with st.container(key=f"credits-{key}", horizontal=True, vertical_alignment="center"):
             st.markdown(" ".join(map(glossary.tag, beat.origins)), width="stretch")
             if result.scenario:
