@@ -2,13 +2,24 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from numbers import Real
 
 
 class InputError(ValueError):
     """Bad input. The message is plain text that names the place and the cause."""
+
+
+@contextmanager
+def located(place: str | Callable[[], str]) -> Iterator[None]:
+    """An `InputError` from inside begins with the place. Around a loop, a function says how far it got."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place() if callable(place) else place}: {error}",)
+        raise
 
 
 def quoted(name: object) -> str:

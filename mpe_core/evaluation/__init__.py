@@ -3,11 +3,13 @@
 from concurrent.futures import Executor
 from typing import Any
 
+from mpe_core.evaluation.problem import Problem
 from mpe_core.evaluation.result import Evaluation
-from mpe_core.evaluation.run import open_run
+from mpe_core.evaluation.run import Run
+from mpe_core.evaluation.sources import opened, sampler_for
 from mpe_core.progress import Progress
 
-__all__ = ["Evaluation", "evaluate"]
+__all__ = ["Evaluation", "evaluate", "open_run"]
 
 
 def evaluate(
@@ -84,3 +86,17 @@ def evaluate(
     ('bolder', True)
     """
     return open_run(**locals()).evaluate()
+
+
+def open_run(
+    source: Any,
+    policies: Any,
+    *,
+    ranking: bool = False,
+    column: Any = None,
+    rewards: Any = None,
+    **options: Any,
+) -> Run:
+    """Checks everything before the first sample. The options, and their defaults, are those of `evaluate`."""
+    problem = Problem(**{**(evaluate.__kwdefaults__ or {}), **options})
+    return Run(sampler_for(problem, opened(source, problem, column, rewards), policies, ranking))

@@ -15,9 +15,10 @@ from mpe_core.errors import InputError, quoted
 from mpe_core.evaluation.overlap import Overlap
 from mpe_core.evaluation.paths import Paths, Place
 from mpe_core.evaluation.policies import Accept, cause
-from mpe_core.evaluation.problem import Problem, checked_reward
+from mpe_core.evaluation.problem import Account, Problem, checked_reward
 from mpe_core.evaluation.states import key_of
 from mpe_core.importers.space import Space
+from mpe_core.intervals import Estimate
 
 PLAN_EVERY = 0.02  # of the episodes so far
 MEMORY = 0.9  # How much of the counts of recent episodes is kept from one plan to the next.
@@ -28,17 +29,23 @@ STRANDED_NOW, STRANDED_AT_THE_END = 0.1, 0.25
 
 
 class Episodes:
-    """Each episode has a leader, the policy with the fewest returns. If `shared`, the others may join it."""
+    """Each episode has a leader, the policy with the fewest returns. In `replay`, others may join it."""
 
-    def __init__(self, problem: Problem, env: Any, markov: bool, shared: bool) -> None:
-        self.problem, self._env, self._shared = problem, env, shared
-        self.data = Paths(problem, markov)
-        self.overlap = Overlap(problem.n_policies) if shared and not markov else None
+    def __init__(self, problem: Problem, env: Any) -> None:
+        self.problem, self._env, self._shared = problem, env, problem.method == "replay"
+        self.data = Paths(problem)
+        self.estimate = self.data.estimate
+        self._overlap = Overlap(problem.n_policies) if self._shared and not problem.markov else None
         self._joins = [False] * problem.n_policies
         self._most_paths = [0.0] * problem.n_policies
         self._stranded = [0] * problem.n_policies
         self._tries, self._strandings = np.zeros((2, problem.n_policies)).tolist()
         self._plan_at = 0
+
+    def account(self, found: Estimate, stopped: str) -> Account:
+        episodes, matching = self.data.usage(found)
+        markov = round(self._overlap.episodes_needed(matching)) if self._overlap and episodes.all() else None
+        return episodes, matching.sum(), {"markov_cost": markov}
 
     def extend(self, rounds: int, policies: Ints) -> None:
         """So many more episodes, each of which starts at most one path of each of these policies."""
@@ -86,7 +93,7 @@ class Episodes:
             else:
                 continue
             self._tries[k] += 1
-        overlap = self.overlap if self.overlap and self.overlap.has_room else None
+        overlap = self._overlap if self._overlap and self._overlap.has_room else None
         problem.cost += 1
         state, key = self._reset()
         past = None
@@ -106,9 +113,7 @@ class Episodes:
                     self._strandings[k] += 1
             done = done or step + 1 == problem.horizon
             if overlap and moving:
-                overlap.add(
-                    (step, place.key, action), [path[0] for path in moving], None if done else (step + 1, key)
-                )
+                overlap.add((step, place.key, action), moving, None if done else (step + 1, key))
             if done:
                 paths.finish(moving, state, action)
                 return

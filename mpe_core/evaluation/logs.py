@@ -1,20 +1,24 @@
 """Logged episodes, replayed row by row in the order in which they were logged."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from math import isnan
 from typing import Any, NamedTuple
 
+from mpe_core.arrays import Floats
 from mpe_core.errors import InputError, quoted
 from mpe_core.evaluation.paths import Path, Paths
 from mpe_core.evaluation.policies import cause
-from mpe_core.evaluation.problem import Problem, checked_reward
+from mpe_core.evaluation.problem import Account, Problem, checked_reward
 from mpe_core.evaluation.states import key_of
 from mpe_core.importers.names import canonical, name_of, some, value_of
-from mpe_core.importers.sheet import Sheet, cell_name, heading, number_reader, positions, read_sheet
+from mpe_core.importers.sheet import cell_name, heading, number_reader, positions, read_sheet
 from mpe_core.importers.table import flag
+from mpe_core.intervals import Estimate
 from mpe_core.scenario.numbers import parse_number
 
 HEADINGS = {
@@ -61,95 +65,61 @@ def logged_action(action: Any) -> Hashable:
     return value_of(canonical(name_of(key_of(action))))
 
 
-def log_sheet(data: bytes | str, column: Column) -> Sheet:
-    return read_sheet(data, lambda cells: len(_positions(cells, column).keys() & REQUIRED))
+def log_in(text: str, column: Column) -> Log | None:
+    """Numbers and tuples are read as such. A table with no column for the episode is no log."""
+    known = HEADINGS | {role: heading(title) for role, title in (column or {}).items()}
+    sheet = read_sheet(text, lambda cells: len(positions(cells, known).keys() & REQUIRED))
+    if "episode" not in (found := positions(sheet.header, known)):
+        return None
+    value = cache(lambda cell: value_of(canonical(cell_name(cell))))
+    readers = [(at, str.strip if role == "reward" else value) for role, at in found.items()]
+    records = ((line, *[read(cells[at]) for at, read in readers]) for line, cells in sheet.rows())
+    rewards = {cells[found["reward"]] for _, cells in sheet.rows()} if "reward" in found else ()
+    return _rows("Line", list(found), records, number_reader(rewards))
 
 
-def is_log(sheet: Sheet, column: Column) -> bool:
-    """A table of transitions has no column for the episode."""
-    return "episode" in _positions(sheet.header, column)
+def read_log(frame: Any) -> Log:
+    """From a DataFrame, whose index may hold the episodes."""
+    frame = frame if "episode" in positions(map(str, frame.columns), HEADINGS) else frame.reset_index()
+    found = positions(map(str, frame.columns), HEADINGS)
+    records = zip(frame.index, *(frame.iloc[:, at].tolist() for at in found.values()), strict=True)
+    return _rows("Row", list(found), records, parse_number)
 
 
-def read_log(source: Any, column: Column = None) -> Log:
-    """From a `Sheet`, in which numbers and tuples are read as such, or from a DataFrame."""
-    if isinstance(source, Sheet):
-        value = cache(lambda cell: value_of(canonical(cell_name(cell))))
-        places = _checked_positions(source.header, column)
-        at_reward = places.pop("reward")
-        records = (
-            (
-                f"Line {line}",
-                {role: value(cells[at]) for role, at in places.items()}
-                | {"reward": cells[at_reward].strip()},
-            )
-            for line, cells in source.rows()
-        )
-        return _rows(records, number_reader({cells[at_reward] for _, cells in source.rows()}))
-    frame = source if "episode" in positions(map(str, source.columns), HEADINGS) else source.reset_index()
-    places = _checked_positions(list(map(str, frame.columns)), column)
-    columns = [frame.iloc[:, at].tolist() for at in places.values()]
-    listed = zip(frame.index, *columns, strict=True)
-    return _rows(
-        ((f"Row {at}", dict(zip(places, cells, strict=True))) for at, *cells in listed), parse_number
-    )
-
-
-def _positions(header: Sequence[str], column: Column) -> dict[str, int]:
-    return positions(header, HEADINGS | {role: heading(title) for role, title in (column or {}).items()})
-
-
-def _checked_positions(header: Sequence[str], column: Column) -> dict[str, int]:
-    found = _positions(header, column)
-    if missing := [role for role in REQUIRED if role not in found]:
+def _rows(
+    unit: str, roles: list[str], records: Iterable[Sequence[Any]], number: Callable[[str], float]
+) -> Log:
+    """A record is its label, and then a cell for each role in the order of `HEADINGS`."""
+    if missing := [role for role in REQUIRED if role not in roles]:
         raise InputError(
             f"The log has no column {some(missing)}. It needs episode, state, action and reward."
         )
-    return found
-
-
-def _rows(records: Iterable[tuple[str, dict[str, Any]]], number: Callable[[str], float]) -> Log:
-    rows = Log()
+    rows, action_of, timed = Log(), cache(logged_action), "step" in roles
     latest: dict[Hashable, tuple[Row, Any]] = {}
-    flagged, action_of = False, cache(logged_action)
-    for place, cells in records:
+    for label, episode, state, action, reward, *marks in records:
         try:
-            for role in REQUIRED:
-                if _is_missing(cells[role]):
-                    raise InputError(f"the {role} is missing.")
-            episode, state, reward, flagged = (
-                cells["episode"],
-                cells["state"],
-                cells["reward"],
-                "done" in cells,
-            )
-            before, clock = latest.get(episode, (None, None))
+            if True in (empty := list(map(_is_missing, (episode, state, action, reward)))):
+                raise InputError(f"the {REQUIRED[empty.index(True)]} is missing.")
+            now, (before, clock) = marks.pop() if timed else None, latest.get(episode, (None, None))
             if before and before.ends:
                 raise InputError(
                     f"episode {quoted(episode)} goes on after its end. Give each its own number."
                 )
-            if before and type(clock) is int and cells["step"] != clock + 1:
-                raise InputError(
-                    f"step {quoted(cells['step'])} follows step {clock}. List every step, in order."
-                )
-            row = Row(
-                episode,
-                before.step + 1 if before else 0,
-                state,
-                key_of(state),
-                action_of(key_of(cells["action"])),
-                number(reward) if isinstance(reward, str) else checked_reward(reward),
-                any(flag(str(cells[role])) for role in ("done", "truncated") if role in cells),
-            )
-        except (InputError, TypeError, ValueError) as error:
-            raise InputError(f"{place} of the log: {cause(error)}") from None
+            if type(clock) is int and now != clock + 1:
+                raise InputError(f"step {quoted(now)} follows step {clock}. List every step, in order.")
+            reward = number(reward) if isinstance(reward, str) else checked_reward(reward)
+            step, ends = before.step + 1 if before else 0, any(map(flag, map(str, marks)))
+            row = Row(episode, step, state, key_of(state), action_of(key_of(action)), reward, ends)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{unit} {label} of the log: {cause(error)}") from None
         if before:
             before.after = row
-        latest[episode] = row, cells.get("step")
+        latest[episode] = row, now
         rows.append(row)
     if not rows:
         raise InputError("The log has no rows.")
     for last, _ in latest.values():
-        last.ends = last.ends or not flagged
+        last.ends |= "done" not in roles
     return rows
 
 
@@ -161,9 +131,9 @@ def _is_missing(cell: Any) -> bool:
 
 
 class LogReplay:
-    def __init__(self, problem: Problem, rows: list[Row], markov: bool) -> None:
-        self.problem, self.rows = problem, rows
-        self.data = Paths(problem, markov)
+    def __init__(self, problem: Problem, rows: Log) -> None:
+        self.problem, self.rows, self.data = problem, rows, Paths(problem)
+        self.estimate = self.data.estimate
         self._cut_off: list[tuple[Hashable, Hashable, Path]] = []
 
     def read(self) -> None:
@@ -184,9 +154,8 @@ class LogReplay:
             total += problem.discount**row.step * row.reward
             moved = paths.move(place, row.action, row.reward, row.step)
             if row.ends or row.step + 1 == problem.horizon:
-                problem.checked_return(
-                    total, f"Episode {quoted(row.episode)} of the log", row.state, row.action
-                )
+                owner = f"Episode {quoted(row.episode)} of the log"
+                problem.checked_return(total, owner, row.state, row.action)
                 paths.finish(moved, row.state, row.action)
             elif row.after is None:
                 # These paths never end. Giving them another row instead would keep only the endings.
@@ -196,7 +165,22 @@ class LogReplay:
                 paths.arrive(moved, place, row.after.state, row.step + 1)
                 running[row.episode] = place, total
 
-    def shortages(self) -> list[list[Shortage]]:
+    def account(self, found: Estimate, stopped: str) -> Account:
+        episodes, matching = self.data.usage(found)
+        markov = None if self.problem.markov or stopped else self._half_width_if_markov()
+        return episodes, matching.sum(), {"ran_out": self._shortages(), "markov_half_width": markov}
+
+    def _half_width_if_markov(self) -> Floats | None:
+        promised = copy(self.problem)
+        promised.markov, promised.progress = True, None
+        again = LogReplay(promised, self.rows)
+        # If the promise would be false, paths that are pieced together may leave the range or a table.
+        with suppress(InputError, KeyboardInterrupt):
+            again.read()
+            return again.estimate().half_width
+        return None
+
+    def _shortages(self) -> dict[str, list[Shortage]]:
         """For each policy, where its paths were left. First come the places that widen its interval."""
         counted = [len(self.data.best_prefix(k)[0]) for k in range(self.problem.n_policies)]
         left: list[dict[tuple[Hashable, Hashable], list[int]]] = [{} for _ in counted]
@@ -204,5 +188,7 @@ class LogReplay:
             counts = left[k].setdefault((key, action), [0, 0])
             counts[0] += number < counted[k]
             counts[1] += 1
-        worst_first = (sorted(own.items(), key=lambda entry: entry[1], reverse=True) for own in left)
-        return [[Shortage(*pair, paths) for pair, (_, paths) in own] for own in worst_first]
+        return {
+            policy.name: [Shortage(*at, own[at][1]) for at in sorted(own, key=own.__getitem__, reverse=True)]
+            for policy, own in zip(self.problem.policies, left, strict=True)
+        }

@@ -25,9 +25,8 @@ class ModelSampler:
         # An episode that starts where it has ended earns nothing, and a step function cannot say so.
         chances = start_distribution(mdp, start)
         if len(ended := np.flatnonzero(chances * ~mdp.has_rows)):
-            raise InputError(
-                f"The start state {quoted(mdp.state_names[ended[0]])} has no rows. Leave it out."
-            )
+            name = mdp.state_names[ended[0]]
+            raise InputError(f"The start state {quoted(name)} has no rows. Leave it out.")
         self._starts = np.flatnonzero(chances).tolist()
         self._start_edges = np.cumsum(chances[self._starts])[:-1].tolist()
         self._outcomes: dict[Hashable, tuple[list[float], list[_Answer]]] = {}
@@ -40,14 +39,11 @@ class ModelSampler:
         return answers[bisect(edges, rng.random())]
 
     def _listed(self, state: Any, action: Hashable) -> tuple[list[float], list[_Answer]]:
-        mdp, number = self._mdp, self._number[state]
-        offered, name = list(mdp.actions_of(number)), mdp.space.action(name_of(action))
-        if name not in offered:
-            raise InputError(f"there is no such action. The state offers {some(offered)}.")
-        outcomes = mdp.outcomes_of(mdp.pairs_of(number)[offered.index(name)])
+        mdp = self._mdp
+        offered = mdp.actions_of(self._number[state])
+        if not (outcomes := offered.get(mdp.space.action(name_of(action)) or "")):
+            raise InputError(f"there is no such action. The state offers {some(list(offered))}.")
         edges = list(accumulate(chance for _, chance, _ in outcomes))[:-1]
-        answers = [
-            (self._states[to], reward, to == END or not mdp.has_rows[to]) for to, _, reward in outcomes
-        ]
+        answers = [(self._states[to], gain, to == END or not mdp.has_rows[to]) for to, _, gain in outcomes]
         self._outcomes[state, action] = edges, answers
         return edges, answers

@@ -6,10 +6,12 @@ from collections.abc import Hashable
 import numpy as np
 
 from mpe_core.arrays import Floats
+from mpe_core.evaluation.paths import Path
 
 MOST_COUNTS = 2**21
 
 StateAtStep = tuple[int, Hashable]
+Move = tuple[int, Hashable, Hashable]
 
 
 class Overlap:
@@ -18,20 +20,18 @@ class Overlap:
     def __init__(self, policies: int) -> None:
         self._policies = policies
         # Each policy's visits, and where the real episodes went on to, with None for their end.
-        self._moves: dict[tuple[int, Hashable, Hashable], tuple[list[int], Counter[StateAtStep | None]]] = {}
+        self._moves: dict[Move, tuple[list[int], Counter[StateAtStep | None]]] = {}
 
     @property
     def has_room(self) -> bool:
         return len(self._moves) * (self._policies + 80) < MOST_COUNTS
 
-    def add(
-        self, pair: tuple[int, Hashable, Hashable], policies: list[int], after: StateAtStep | None
-    ) -> None:
+    def add(self, pair: Move, paths: list[Path], after: StateAtStep | None) -> None:
         if pair not in self._moves:
             self._moves[pair] = [0] * self._policies, Counter()
         visits, onward = self._moves[pair]
         onward[after] += 1
-        for k in policies:
+        for k, _, _ in paths:
             visits[k] += 1
 
     def episodes_needed(self, paths: Floats) -> float:

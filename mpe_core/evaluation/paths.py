@@ -40,9 +40,8 @@ class Place:
 
 
 class Paths:
-    def __init__(self, problem: Problem, markov: bool) -> None:
-        self._problem, self._markov = problem, markov
-        self._rng = np.random.default_rng([problem.seed, 2, 0])
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._markov, self._rng = problem, problem.markov, problem.action_rng()
         self._places: dict[Hashable, Place] = {}
         self._full = False
         self.returns = [array("d") for _ in problem.policies]
@@ -118,9 +117,8 @@ class Paths:
 
     def estimate(self) -> Estimate:
         problem, (ended, unknown) = self._problem, self._tally()
-        return enclosed(
-            BETTING, ended, problem.delta, np.arange(len(unknown)), problem.low, problem.high, unknown
-        )
+        everyone = np.arange(problem.n_policies)
+        return enclosed(BETTING, ended, problem.delta, everyone, problem.low, problem.high, unknown)
 
     def usage(self, found: Estimate) -> tuple[Floats, Floats]:
         """How many returns each interval rests on, and about how many separate episodes would match it."""

@@ -12,6 +12,7 @@ from mpe_core import limits
 from mpe_core.errors import InputError, quoted
 from mpe_core.importers import read_policies, warn
 from mpe_core.importers.names import canonical, name_of, value_of
+from mpe_core.importers.policy import PolicyTable
 from mpe_core.importers.space import Space
 from mpe_core.scenario.numbers import SUM_TOLERANCE
 
@@ -28,9 +29,7 @@ class Mixture:
     """Actions with probabilities, in an order of their own, so that equal mixtures pick alike."""
 
     def __init__(self, chances: Mapping[Any, float], accept: Accept) -> None:
-        if not all(chance >= 0 for chance in chances.values()) or not (
-            abs(sum(chances.values()) - 1) <= SUM_TOLERANCE
-        ):
+        if not (abs(sum(chances.values()) - 1) <= SUM_TOLERANCE and min(chances.values()) >= 0):
             raise ValueError(f"{quoted(dict(chances))} are not probabilities that sum to 1")
         played = sorted((action for action, chance in chances.items() if chance), key=str)
         self._actions = [accept(action) for action in played]
@@ -86,28 +85,26 @@ def policies_of(
     named = {str(name): policy for name, policy in given.items()} if isinstance(given, Mapping) else {}
     if callable(given) or given is None or (isinstance(given, Mapping) and not 0 < len(named) == len(given)):
         raise InputError("Give each policy a name of its own: policies={name: policy, …}.")
-    direct = {name: each for name, each in named.items() if callable(each) or isinstance(each, Mapping)}
-    unread = {name: each for name, each in named.items() if name not in direct} if named else given
-    tables: dict[str, Any] = {}
-    if len(direct) < len(named) or not named:
-        within = space()
-        tables, notes = read_policies(unread, within, horizon=horizon, layout=layout)
-        warn(notes, depth=4)
-    every = {name: each for name, each in named.items() if name in direct or name in tables} | tables
+    every = {name: each for name, each in named.items() if callable(each) or isinstance(each, Mapping)}
+    if len(every) < len(named) or not named:
+        unread = {name: each for name, each in named.items() if name not in every} if named else given
+        tables, remarks, _ = read_policies(unread, within := space(), horizon=horizon, layout=layout)
+        warn(remarks, depth=5)
+        if twice := sorted(every.keys() & tables):
+            raise InputError(f"A table also has a policy named {quoted(twice[0])}. Rename one of the two.")
+        every = {name: each for name, each in named.items() if name in every or name in tables} | tables
+    if not every:
+        raise InputError("There are no policies to evaluate.")
     limits.check_size(policies=len(every))
-    room = MOST_CACHED // len(every)
-    return [
-        Policy(name, _table_rule(each, within), accept, room, each.by_step)
-        if name not in direct
-        else Policy(name, _function_rule(each), accept)
-        if callable(each)
-        else Policy(name, _mapping_rule(each), accept, room)
-        for name, each in every.items()
-    ]
 
+    def policy(name: str, each: Any) -> Policy:
+        if callable(each):
+            return Policy(name, lambda state, key, step: each(state), accept)
+        if isinstance(each, PolicyTable):
+            return Policy(name, _table_rule(each, within), accept, MOST_CACHED // len(every), each.by_step)
+        return Policy(name, _mapping_rule(each), accept, MOST_CACHED // len(every))
 
-def _function_rule(function: Callable[[Any], Any]) -> Rule:
-    return lambda state, key, step: function(state)
+    return [policy(name, each) for name, each in every.items()]
 
 
 def _mapping_rule(mapping: Mapping[Any, Any]) -> Rule:
@@ -117,18 +114,23 @@ def _mapping_rule(mapping: Mapping[Any, Any]) -> Rule:
         try:
             return mapping[key]
         except KeyError:  # Files and JSON turn 3 into "3".
-            return by_name().get(
-                canonical(name_of(state.tolist() if isinstance(state, np.ndarray) else state))
-            )
+            plain = state.tolist() if isinstance(state, np.ndarray) else state
+            return by_name().get(canonical(name_of(plain)))
 
     return rule
 
 
-def _table_rule(table: Any, space: Space) -> Rule:
+def _table_rule(table: PolicyTable, space: Space) -> Rule:
+    @cache
+    def played(action: str) -> Hashable:
+        # As numbers, a model's actions 1.1 and 1.10 would be one.
+        value = value_of(action)
+        return action if space.offered and space.action(name_of(value)) != action else value
+
     def rule(state: Any, key: Hashable, step: int) -> Any:
         choice = table.at(space.state(name_of(key)), step + 1)
         if isinstance(choice, Mapping):
-            return {value_of(action): chance for action, chance in choice.items()}
-        return None if choice is None else value_of(choice)
+            return {played(action): chance for action, chance in choice.items()}
+        return None if choice is None else played(choice)
 
     return rule

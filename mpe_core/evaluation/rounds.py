@@ -14,9 +14,9 @@ import numpy as np
 
 from mpe_core.arrays import Floats, Ints
 from mpe_core.evaluation.policies import Mixture
-from mpe_core.evaluation.problem import Problem
+from mpe_core.evaluation.problem import Account, Problem
 from mpe_core.evaluation.sharing import DRAW_BYTES, MOST_BYTES, SHARING
-from mpe_core.evaluation.step_function import Draw, StepFunction
+from mpe_core.evaluation.step_function import Draw, Step, StepFunction
 from mpe_core.intervals import Estimate
 from mpe_core.intervals.betting import betting
 from mpe_core.intervals.tally import Tally
@@ -27,26 +27,27 @@ FAST_GROWTH, GROWTH = 1 / 3, 1 / 16
 MOST_RUNNING = 2**14  # episodes in a batch. More gain nothing, and leave the processor's cache.
 _START = object()
 
-_Move = tuple[
-    int, float, Any, Any, Draw
-]  # the round, the return so far, the state, the action and its sample
+# The round, the return so far, the state, the action and its sample.
+_Move = tuple[int, float, Any, Any, Draw]
 
 
 class Rounds:
-    def __init__(self, problem: Problem, function: StepFunction, method: str, state_bytes: int) -> None:
-        self.problem, self._function = problem, function
-        self._sharing = SHARING[method](problem.n_policies, np.random.default_rng([problem.seed, 2, 0]))
+    def __init__(self, problem: Problem, step: Step, state_bytes: int) -> None:
+        self.problem, self._function = problem, StepFunction(problem, step)
+        self._sharing = SHARING[problem.method](problem.n_policies, problem.action_rng())
         self.data = Tally(problem, detailed=True)
-        self.visits = 0
+        self._visits = 0
         """The policies' steps so far, which is what separate episodes would have cost."""
-        self._asked, self._paired = 0, method == "coupled"
+        self._asked, self._paired = 0, problem.method == "coupled"
         self._done = np.zeros(problem.n_policies, dtype=np.int64)
-        self._widest = max(
-            min(MOST_RUNNING, MOST_BYTES // 4 // (DRAW_BYTES + state_bytes)) // problem.n_policies, 1
-        )
+        running = min(MOST_RUNNING, MOST_BYTES // 4 // (DRAW_BYTES + state_bytes))
+        self._widest = max(running // problem.n_policies, 1)
 
     def estimate(self) -> Estimate:
         return betting(self.data, self.problem.delta)
+
+    def account(self, found: Estimate, stopped: str) -> Account:
+        return self.data.count, float(self._visits), {}
 
     def extend(self, rounds: int, policies: Ints) -> None:
         """Whole batches, until each has at least so many more episodes than were asked for before."""
@@ -98,7 +99,7 @@ class Rounds:
             if not any(running):
                 return
             self._function.step(self._sharing.wanted)
-            self.visits += sum(map(len, running))
+            self._visits += sum(map(len, running))
 
     def _move_on(self, k: int, moves: list[_Move], returns: Floats, step: int) -> list[_Move]:
         """Policy k's episodes take the outcomes of their last moves. Those that go on ask for their next."""

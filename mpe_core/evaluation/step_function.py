@@ -1,7 +1,6 @@
 """Calls to the user's step function, here or on an executor, with the same result."""
 
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Executor
 from copy import deepcopy
 from itertools import pairwise
 from math import ceil, sqrt
@@ -25,15 +24,15 @@ _Answers = tuple[list[Draw], BaseException | None]
 
 
 class StepFunction:
-    def __init__(self, problem: Problem, step: Step, start: Any, executor: Executor | None) -> None:
-        self._problem, self._step, self._start, self._executor = problem, step, start, executor
+    def __init__(self, problem: Problem, step: Step) -> None:
+        self._problem, self._step, self._executor = problem, step, problem.executor
         self._rng = np.random.default_rng([problem.seed, 0, 0])
         self._blocks, self._seconds_a_call = 0, TASK_SECONDS
 
     def start(self, draws: list[Draw]) -> None:
         """Fills each with a start state. These are not charged."""
         for draw in draws:
-            draw[:] = *start_state(self._start, self._rng), 0.0, False
+            draw[:] = *start_state(self._problem.start, self._rng), 0.0, False
 
     def step(self, draws: list[Draw]) -> None:
         """Fills each with a sample. Blocks and their seeds depend on the number of draws alone."""
@@ -72,15 +71,12 @@ class StepFunction:
             return
         # How blocks are grouped into tasks changes no result, so it may follow the clock.
         expected = self._seconds_a_call * sum(map(len, blocks))
-        tasks = np.array_split(
-            range(len(blocks)), min(2 * ceil(expected / (2 * TASK_SECONDS) + 1e-9), len(blocks))
-        )
+        tasks = min(2 * ceil(expected / (2 * TASK_SECONDS) + 1e-9), len(blocks))
         futures = []
         try:
-            for task in tasks:
-                futures.append(
-                    self._executor.submit(_timed, self._step, [(blocks[i], seeds[i]) for i in task])
-                )
+            for task in np.array_split(range(len(blocks)), tasks):
+                work = [(blocks[i], seeds[i]) for i in task]
+                futures.append(self._executor.submit(_timed, self._step, work))
             for future in futures:
                 found, self._seconds_a_call = future.result()
                 yield from found

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from mpe_core.errors import InputError, did_you_mean, quoted
-from mpe_core.exercises.assignment import Assignment, Item
+from mpe_core.errors import InputError, did_you_mean, located, quoted
+from mpe_core.exercises.assignment import Assignment, Item, read_file
 from mpe_core.exercises.calculations import Calculation
 from mpe_core.exercises.marking import Key, Mark, check_construction, key_of
 from mpe_core.exercises.question import MOST_CHARACTERS, ConstructionGoal, NumberGoal, Question, detach
@@ -127,8 +127,12 @@ def tasks_of(assignment: Assignment, variant: int = 0) -> list[Task]:
         raise InputError("The assignment has no questions.")
     tasks = []
     for number, item in enumerate(assignment.questions, 1):
-        try:
+        with located(f"Question {number}"):
             tasks.append(task_of(item, variant))
-        except InputError as error:
-            raise InputError(f"Question {number}: {error}") from None
     return tasks
+
+
+def read_assignment(data: bytes) -> Assignment:
+    """From its file. Raises `InputError` unless every question can be posed."""
+    tasks_of(assignment := read_file(data, Assignment))
+    return assignment

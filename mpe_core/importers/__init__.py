@@ -2,19 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Required, TypedDict, Unpack
+from typing import Any
 
 from mpe_core.importers.export import to_policy_table, to_table
 from mpe_core.importers.files import read_model
-from mpe_core.importers.gym import read_built_in, read_environment, read_gym_table
+from mpe_core.importers.gym import read_environment, read_gym_table
 from mpe_core.importers.matrices import read_arrays
 from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.policy_sources import read_policies
-from mpe_core.importers.sources import BUILT_IN, title_of
-from mpe_core.importers.start import Start
-from mpe_core.importers.unroll import Unrolling, evaluate_arguments
+from mpe_core.importers.sources import BUILT_IN
+from mpe_core.importers.unroll import Unrolling
 from mpe_core.scenario.document import Scenario
 
 __all__ = [
@@ -35,27 +34,12 @@ class Remark(UserWarning):
     """Something that an import took for granted, for the user to check."""
 
 
-class Options(TypedDict, total=False):
-    """The keywords of every `from_` function. `from_file` explains them."""
-
-    horizon: Required[int]
-    start: Start | None
-    discount: float | None
-    policies: Any
-    layout: str | None
-    add: Sequence[str]
-    variations: int
-    share: float
-    seed: int
-    title: str
-
-
 def from_file(
     path: str | os.PathLike[str],
     *,
     column: Mapping[str, str] | None = None,
     rewards: Any = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Scenario:
     """Read an MDP from a file and unroll it into a scenario.
 
@@ -109,11 +93,11 @@ def from_file(
     <Scenario 'FrozenLake-v1': 8 layers, 60 states, 2 policies>
     """
     source = path if os.fspath(path).startswith(BUILT_IN) else Path(path)
-    return _scenario(read_model(source, column, rewards), title_of(path), options, path, column, rewards)
+    return _scenario(read_model(source, column, rewards), **options)
 
 
 def from_table(
-    table: Any, *, column: Mapping[str, str] | None = None, rewards: Any = None, **options: Unpack[Options]
+    table: Any, *, column: Mapping[str, str] | None = None, rewards: Any = None, **options: Any
 ) -> Scenario:
     """Unroll a transition table into a scenario.
 
@@ -136,10 +120,10 @@ def from_table(
     >>> mpe_core.exact(scenario).values
     array([8.])
     """
-    return _scenario(read_model(table, column, rewards), title_of(table), options, table, column, rewards)
+    return _scenario(read_model(table, column, rewards), **options)
 
 
-def from_gymnasium(env: Any, **options: Unpack[Options]) -> Scenario:
+def from_gymnasium(env: Any, **options: Any) -> Scenario:
     """Unroll a Gymnasium environment's transition table into a scenario.
 
     Parameters
@@ -160,13 +144,13 @@ def from_gymnasium(env: Any, **options: Unpack[Options]) -> Scenario:
     <Scenario 'Coin': 3 layers, 3 states, 2 policies>
     """
     if isinstance(env, str):
-        return _scenario(read_built_in(env), env, options, BUILT_IN + env)
+        return _scenario(read_model(BUILT_IN + env), **options)
     if isinstance(env, Mapping | list):
-        return _scenario(read_gym_table(env), "", options)
+        return _scenario(read_gym_table(env), **options)
     mdp = read_environment(env)
     if mdp.start is None and options.get("start") is None:
         mdp = mdp.noting("The environment has no `isd`, so episodes start in its first state. Pass start=.")
-    return _scenario(mdp, getattr(getattr(env, "spec", None), "id", ""), options)
+    return _scenario(mdp, **options)
 
 
 def from_arrays(
@@ -176,7 +160,7 @@ def from_arrays(
     Q: Any = None,
     s_indices: Any = None,
     a_indices: Any = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Scenario:
     """Unroll the arrays of pymdptoolbox or QuantEcon into a scenario. Matrices may be sparse.
 
@@ -204,7 +188,7 @@ def from_arrays(
     >>> mpe_core.exact(scenario).values
     array([7., 7.])
     """
-    return _scenario(read_arrays(P, R, Q, s_indices, a_indices), "", options)
+    return _scenario(read_arrays(P, R, Q, s_indices, a_indices), **options)
 
 
 def warn(remarks: Iterable[str], depth: int = 1) -> None:
@@ -213,12 +197,11 @@ def warn(remarks: Iterable[str], depth: int = 1) -> None:
         warnings.warn(remark, Remark, stacklevel=depth + 2)
 
 
-def _scenario(mdp: Mdp, title: str, options: Options, source: Any = None, *table_options: Any) -> Scenario:
-    rest: dict[str, Any] = dict(options)
-    title, given, layout = rest.pop("title", title), rest.pop("policies", None), rest.pop("layout", None)
-    policies, remarks = read_policies(given, mdp.space, horizon=rest.get("horizon", 0), layout=layout)
-    files = evaluate_arguments(source, given, layout, *table_options)
-    unrolling = Unrolling(mdp, policies=policies, remarks=remarks, files=files, **rest)
-    scenario = unrolling.build(title)
-    warn(unrolling.notes, depth=2)
+def _scenario(
+    mdp: Mdp, *, horizon: int, policies: Any = None, layout: str | None = None, **options: Any
+) -> Scenario:
+    own = read_policies(policies, mdp.space, horizon=horizon, layout=layout)
+    unrolling = Unrolling(mdp, own, horizon=horizon, **options)
+    scenario = unrolling.build()
+    warn([*mdp.notes, *unrolling.remarks], depth=2)
     return scenario

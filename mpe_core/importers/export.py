@@ -34,22 +34,13 @@ def to_table(scenario: Scenario) -> str:
     """
     checks.refuse(checks.mdp_problems(scenario))
     states, actions = _spellings(scenario)
-    return to_csv(
-        [*REQUIRED, "done"],
-        (
-            (
-                states[state],
-                actions[action],
-                "" if outcome.to is None else states[outcome.to],
-                chance_value(outcome.p),
-                outcome.reward,
-                int(outcome.to is None),
-            )
-            for _, state, offered in scenario.states()
-            for action, outcomes in offered.items()
-            for outcome in outcomes
-        ),
-    )
+    rows = []
+    for _, state, offered in scenario.states():
+        for action, outcomes in offered.items():
+            for one in outcomes:
+                to, done = ("", 1) if one.to is None else (states[one.to], 0)
+                rows.append((states[state], actions[action], to, chance_value(one.p), one.reward, done))
+    return to_csv([*REQUIRED, "done"], rows)
 
 
 def to_policy_table(scenario: Scenario) -> str:
@@ -84,28 +75,25 @@ def to_policy_table(scenario: Scenario) -> str:
         return json.dumps({actions[action]: chance for action, chance in chances.items()}, ensure_ascii=False)
 
     # A header is one line.
-    titles = _distinct(" ".join(name.split()) for name in scenario.policies)
+    titles = _distinct(scenario.policies, lambda name: " ".join(name.split())).values()
     policies = scenario.policies.values()
-    return to_csv(
-        ["state", *titles],
-        ([name, *(cell(policy.get(state)) for policy in policies)] for state, name in states.items()),
-    )
+    rows = ([name, *(cell(policy.get(state)) for policy in policies)] for state, name in states.items())
+    return to_csv(["state", *titles], rows)
 
 
 def _spellings(scenario: Scenario) -> tuple[dict[str, str], dict[str, str]]:
     actions = dict.fromkeys(action for _, _, offered in scenario.states() for action in offered)
-    states = _distinct(scenario.layer_of, lambda name: skeleton(whole(name)))
-    return dict(zip(scenario.layer_of, states, strict=True)), dict(
-        zip(actions, _distinct(actions), strict=True)
-    )
+    return _distinct(scenario.layer_of, key=lambda name: skeleton(whole(name))), _distinct(actions)
 
 
-def _distinct(names: Iterable[str], key: Callable[[str], str] = whole) -> list[str]:
-    """The names to write. Those that a reader could confuse, such as "a" and "a ", get a number."""
-    written: dict[str, str] = {}
+def _distinct(
+    names: Iterable[str], spell: Callable[[str], str] = str, key: Callable[[str], str] = whole
+) -> dict[str, str]:
+    """How to write each name. Those that a reader could confuse, such as "a" and "a ", get a number."""
+    written: dict[str, tuple[str, str]] = {}
     for name in names:
-        spelling = tidy(name) or "unnamed"
+        spelling = tidy(spell(name)) or "unnamed"
         while key(spelling) in written:
             spelling += f" ({len(written) + 1})"
-        written[key(spelling)] = spelling
-    return list(written.values())
+        written[key(spelling)] = name, spelling
+    return dict(written.values())

@@ -8,13 +8,19 @@ import numpy as np
 
 from mpe_core.errors import InputError, quoted
 from mpe_core.importers.formats import is_records, unpacked
-from mpe_core.importers.gym import STARTS, read_built_in, read_gym_table
+from mpe_core.importers.gym import (
+    STARTS,
+    built_in_environments,
+    make_environment,
+    read_environment,
+    read_gym_table,
+)
 from mpe_core.importers.matrices import LAYOUTS, read_arrays
 from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.names import in_order, some
-from mpe_core.importers.sources import BUILT_IN, contents
+from mpe_core.importers.sources import BUILT_IN, contents, file_name, title_of
 from mpe_core.importers.start import start_distribution
-from mpe_core.importers.table import COSTS, read_table
+from mpe_core.importers.table import read_table
 from mpe_core.scenario.numbers import parse_number
 
 ARRAYS = ("P", "R", "Q", "s_indices", "a_indices")
@@ -47,9 +53,18 @@ def read_model(source: Any, column: Mapping[str, str] | None = None, rewards: An
     >>> read_model("s,a,to,p,r\\nhome,rest,home,1,2").summary()
     '1 state, 1 action, 1 transition; rewards from 2 to 2'
     """
+    arguments = [file_name(source) or "FILE"]
+    for role, title in (column or {}).items():
+        arguments += ["--column", f"{role}={title}"]
+    if rewards is not None:
+        arguments += ["--rewards", file_name(rewards) or "REWARDS"]
+    return replace(_read(source, column, rewards), title=title_of(source), arguments=arguments)
+
+
+def _read(source: Any, column: Mapping[str, str] | None, rewards: Any) -> Mdp:
     if isinstance(source, str) and source.startswith(BUILT_IN):
         _refuse_table_options(column, rewards)
-        return read_built_in(source.removeprefix(BUILT_IN))
+        return read_environment(make_environment(source.removeprefix(BUILT_IN), built_in_environments()))
     with contents(source) as data:
         raw = unpacked(data, USED)
         if isinstance(raw, str):
@@ -92,7 +107,6 @@ def _read_object(raw: Any, arrays: bool) -> Mdp:
     if named.keys() & {"P", "Q"} and isinstance(named.get(payoff), list | np.ndarray):
         given = {name: named.get(name) for name in ARRAYS} | {"R": named[payoff]}
         mdp, used = read_arrays(**given, costs=payoff != "R"), [*ARRAYS, payoff]
-        mdp = mdp.noting(COSTS) if mdp.costs else mdp
     elif arrays:
         raise InputError(
             f"The file holds {some(list(named))}. Name the arrays: numpy.savez(path, P=P, R=R). {LAYOUTS}"

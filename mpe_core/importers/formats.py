@@ -1,6 +1,7 @@
 """Tells the kind of a file from its contents, and unpacks it."""
 
 import io
+import json
 import math
 import re
 import tokenize
@@ -15,7 +16,6 @@ from numpy.lib import format as npy
 
 from mpe_core import limits
 from mpe_core.errors import InputError, quoted
-from mpe_core.importers.sheet import decoded
 from mpe_core.scenario.reader import parse_json
 
 SAVE_ARRAYS = "Load it in Python and save the arrays with numpy.savez, or pass them to mpe_core.from_arrays."
@@ -36,17 +36,9 @@ UNREAD_TEXT = {
     r"^\s*domain \S+\s*\{|^\s*\(define\s": "an RDDL or PDDL domain",
 }
 _JSON = re.compile(r"\s*((```|//).*\n\s*)?(\{|\[\s*[\[{]|\[[^\[\]]*\]\s*\Z)")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    tokenize.TokenError,
-    EOFError,
-    OverflowError,
-    RuntimeError,
-    SyntaxError,
-    TypeError,
-    ValueError,
-)
+# What `zipfile` and NumPy raise on damaged bytes.
+_DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_DAMAGED_ARRAY = (tokenize.TokenError, OverflowError, SyntaxError, TypeError, ValueError)
 
 
 def unpacked(data: bytes | str, wanted: Container[str] | None = None) -> Any:
@@ -65,7 +57,12 @@ def unpacked(data: bytes | str, wanted: Container[str] | None = None) -> Any:
         for opening, what in UNREAD.items():
             if re.match(opening, data):
                 raise InputError(f"This is {what}")
-    text = decoded(data)
+    try:
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"Line {line} is not UTF-8 text. {SAVE_CSV}") from None
+    text = text.removeprefix("\ufeff")
     for sign, what in UNREAD_TEXT.items():
         if re.search(sign, text[:5000], re.MULTILINE):
             raise InputError(
@@ -92,7 +89,7 @@ def _undamaged(kind: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except _DAMAGE as error:
+    except (*_DAMAGED_ZIP, *_DAMAGED_ARRAY) as error:
         raise InputError(f"The {kind} file is damaged: {quoted(error)}. Save it again with NumPy.") from None
 
 

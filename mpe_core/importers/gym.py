@@ -1,6 +1,6 @@
 """Reads Gymnasium's table, state → action → [(probability, next state, reward, terminated), ...]."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.errors import InputError, did_you_mean, quoted
+from mpe_core.errors import InputError, did_you_mean, located, quoted
 from mpe_core.importers.mdp import END, TRANSITIONS, Mdp, Transitions, checked
 from mpe_core.importers.names import name_of
 from mpe_core.importers.start import start_distribution
@@ -42,19 +42,20 @@ def built_in_environments() -> list[str]:
     return [name for name, spec in gymnasium.registry.items() if str(spec.entry_point).startswith(tabular)]
 
 
-def read_built_in(name: str) -> Mdp:
-    # Only listed names: `gymnasium.make` imports whatever module a name mentions.
-    known = built_in_environments()
-    if not known:
+def make_environment(name: str, among: Collection[str] | None = None) -> Any:
+    """One of Gymnasium's registered environments, or of those listed."""
+    if find_spec("gymnasium") is None:
         raise InputError("Gymnasium is not installed. Install it with: python -m pip install gymnasium")
-    if name not in known:
-        raise InputError(
-            f"There is no built-in environment {quoted(name)}.{did_you_mean(name, known)} "
-            f"There are {', '.join(known)}."
-        )
     import gymnasium
 
-    return read_environment(gymnasium.make(name))
+    # Only known names: `gymnasium.make` imports whatever module a name mentions.
+    if name not in (known := among or gymnasium.registry):
+        kind, listed = ("built-in ", f" There are {', '.join(among)}.") if among else ("", "")
+        raise InputError(f"There is no {kind}environment {quoted(name)}.{did_you_mean(name, known)}{listed}")
+    try:
+        return gymnasium.make(name)
+    except (gymnasium.error.Error, ImportError) as error:
+        raise InputError(f"Gymnasium cannot make {quoted(name)}: {error}") from None
 
 
 def read_environment(env: Any) -> Mdp:
@@ -67,17 +68,19 @@ def read_environment(env: Any) -> Mdp:
         )
     if getattr(inner, "fickle_passenger", False):
         raise InputError("Taxi's table leaves out the fickle passenger. Make it with fickle_passenger=False.")
-    while env is not inner and hasattr(env, "env"):
-        if _changes_steps(type(env)):
+    wrapper = env
+    while wrapper is not inner and hasattr(wrapper, "env"):
+        if _changes_steps(type(wrapper)):
             raise InputError(
-                f"The wrapper {type(env).__name__} can change rewards, actions or observations, and the "
-                "transition table does not show how. Pass the environment to mpe_core.evaluate, which "
+                f"The wrapper {type(wrapper).__name__} can change rewards, actions or observations, and "
+                "the transition table does not show how. Pass the environment to mpe_core.evaluate, which "
                 "runs it with its wrappers, or import env.unwrapped to leave them out."
             )
-        env = env.env
+        wrapper = wrapper.env
     mdp = read_gym_table(inner.P, next((getattr(inner, s) for s in STARTS if hasattr(inner, s)), None))
-    is_lake = type(inner).__name__ == "FrozenLakeEnv"
-    return replace(mdp, rows=tuple(b"".join(row).decode() for row in inner.desc)) if is_lake else mdp
+    lake = inner.desc if type(inner).__name__ == "FrozenLakeEnv" else ()
+    title = getattr(getattr(env, "spec", None), "id", "")
+    return replace(mdp, rows=tuple(b"".join(row).decode() for row in lake), title=title)
 
 
 def _changes_steps(wrapper: type) -> bool:
@@ -90,25 +93,19 @@ def read_gym_table(table: Any, start: Any = None) -> Mdp:
     states = {name: index for index, name in enumerate(listed)}
     actions: dict[str, int] = {}
     rows: list[tuple[int, int, int, float, float, bool]] = []
-    for state, (state_name, choices) in enumerate(listed.items()):
-        for action_name, outcomes in _entries(choices, f"State {quoted(state_name)}", "action").items():
-            action = actions.setdefault(action_name, len(actions))
-            try:
-                for chance, target, reward, ends in _outcomes(outcomes):
-                    successor = END if target is None else states.setdefault(target, len(states))
-                    rows.append((state, action, successor, chance, reward, ends))
-            except InputError as error:
-                raise InputError(
-                    f"State {quoted(state_name)}, action {quoted(action_name)}: {error}"
-                ) from None
+    for state, (name, choices) in enumerate(listed.items()):
+        for action, outcomes in _entries(choices, f"State {quoted(name)}", "action").items():
+            played = actions.setdefault(action, len(actions))
+            with located(f"State {quoted(name)}, action {quoted(action)}"):
+                # An empty list is an action that the state does not offer.
+                if not isinstance(outcomes, list | tuple):
+                    raise InputError(f"expected a list of {SHAPE}, not {quoted(outcomes)}.")
+                rows += [(state, played, *_outcome(outcome, states)) for outcome in outcomes]
         limits.require("transitions", len(rows), TRANSITIONS)
     columns = np.array(rows, dtype=float).reshape(-1, 6).T
-    source, played, reached = columns[:3].astype(np.int64)
-    used, played = np.unique(played, return_inverse=True)
-    action_names = np.array(list(actions), dtype=object)[used].tolist()
-    chances, rewards, done = columns[3:]
+    (source, taken, reached), (chances, rewards, done) = columns[:3].astype(np.int64), columns[3:]
     mdp = checked(
-        Transitions(list(states), action_names, source, played, reached, chances, rewards, done=done > 0)
+        Transitions(list(states), list(actions), source, taken, reached, chances, rewards, done > 0)
     )
     if isinstance(table, Mapping):
         mdp = replace(mdp, keys=dict(zip(listed, table, strict=True)))
@@ -126,16 +123,13 @@ def _entries(container: Any, place: str, noun: str) -> dict[str, Any]:
     return entries
 
 
-def _outcomes(outcomes: Any) -> Iterable[tuple[float, str | None, float, bool]]:
-    """An empty list is an action that the state does not offer."""
-    if not isinstance(outcomes, list | tuple):
-        raise InputError(f"expected a list of {SHAPE}, not {quoted(outcomes)}.")
-    for outcome in outcomes:
-        if not isinstance(outcome, list | tuple) or len(outcome) != 4:
-            raise InputError(f"each outcome in the list is {SHAPE}, and {quoted(outcome)} is not.")
-        chance, target, reward, terminated = outcome
-        ends = flag(str(terminated))
-        unnamed = target is None or isinstance(target, Mapping)
-        if unnamed and not ends:
-            raise InputError(f"{quoted(outcome)} is not terminated, so it needs a next state.")
-        yield parse_number(str(chance)), None if unnamed else name_of(target), parse_number(str(reward)), ends
+def _outcome(outcome: Any, states: dict[str, int]) -> tuple[int, float, float, bool]:
+    """(successor, probability, reward, terminated). A new state gets the next number."""
+    if not isinstance(outcome, list | tuple) or len(outcome) != 4:
+        raise InputError(f"each outcome in the list is {SHAPE}, and {quoted(outcome)} is not.")
+    chance, target, reward, terminated = outcome
+    ends, unnamed = flag(str(terminated)), target is None or isinstance(target, Mapping)
+    if unnamed and not ends:
+        raise InputError(f"{quoted(outcome)} is not terminated, so it needs a next state.")
+    successor = END if unnamed else states.setdefault(name_of(target), len(states))
+    return successor, parse_number(str(chance)), parse_number(str(reward)), ends

@@ -32,7 +32,7 @@ class MissingColumns(InputError):
 
 
 def find_columns(
-    text: bytes | str, needed: Sequence[str], named: Mapping[str, str], optional: Sequence[str]
+    text: str, needed: Sequence[str], named: Mapping[str, str], optional: Sequence[str]
 ) -> tuple[Sheet, dict[str, int]]:
     """The sheet, and the position of each role in its header. Costs stand in for rewards."""
     given = {_role(role): skeleton(title) for role, title in named.items()}
@@ -75,8 +75,7 @@ def find_columns(
 
 def _refuse_unknown_keys(sheet: Sheet, columns: Mapping[str, int]) -> None:
     """In a table of rewards, a column that is skipped could be the action, and change every row's meaning."""
-    known = {*columns.values()} | {at for at, cell in enumerate(sheet.header) if heading(cell) in REMARKS}
-    spare = [tidy(cell) for at, cell in enumerate(sheet.header) if at not in known and tidy(cell)]
+    spare = [title for title in sheet.headings_but(columns.values()) if heading(title) not in REMARKS]
     if spare and not columns.keys() >= set(KEYS):
         raise InputError(
             f"The rewards may depend on the column {some(spare)}. "
@@ -94,8 +93,7 @@ def _role(name: str) -> str:
 
 
 def _refusal(sheet: Sheet, columns: Mapping[str, int], missing: list[str]) -> InputError:
-    expected = f"{','.join(REQUIRED)}"
-    spare = [tidy(cell) for at, cell in enumerate(sheet.header) if at not in columns.values() and tidy(cell)]
+    expected, spare = ",".join(REQUIRED), sheet.headings_but(columns.values())
     if sum(map(is_number, sheet.header)) > 1 and len(columns) < 2:
         return InputError(
             f"The table has no header: line {sheet.header_line} holds numbers. "

@@ -1,6 +1,5 @@
 """Reads the arrays of pymdptoolbox (P, R) and of QuantEcon (Q, R), dense or sparse."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,12 +18,7 @@ ORDERS = {True: "a, s, s'", False: "s, a, s'"}
 
 
 def read_arrays(
-    P: Any = None,
-    R: Any = None,
-    Q: Any = None,
-    s_indices: Any = None,
-    a_indices: Any = None,
-    costs: bool = False,
+    P: Any, R: Any, Q: Any = None, s_indices: Any = None, a_indices: Any = None, costs: bool = False
 ) -> Mdp:
     """Every layout is first brought to one: a matrix with a row for each state-action pair."""
     if R is None or (P is None) == (Q is None):
@@ -56,9 +50,8 @@ def read_arrays(
         state, action = _pairs(s_indices, a_indices, shape)
         fitting = [shape[:1]]
     else:
-        move = " If it is [s, s', a], pass its transpose(2, 0, 1)." * (
-            len(shape) == 3 and shape[0] == shape[1]
-        )
+        action_last = len(shape) == 3 and shape[0] == shape[1]
+        move = " If it is [s, s', a], pass its transpose(2, 0, 1)." if action_last else ""
         raise InputError(f"{name} has shape {shape}, and R {shape_of_r}. {LAYOUTS}{move}")
     if shape_of_r not in fitting:
         raise InputError(
@@ -97,21 +90,10 @@ def read_arrays(
             f"such as action {action[barred[0]]} in state {state[barred[0]]}."
         )
     kept = offered[pair]
-    pair = pair[kept]
-    labels, played = np.unique(action[pair], return_inverse=True)
-    mdp = checked(
-        Transitions(
-            state_names=list(map(str, range(size))),
-            action_names=list(map(str, labels.tolist())),
-            state=state[pair],
-            action=played,
-            successor=successor[kept],
-            probability=probability[kept],
-            reward=reward[kept],
-        ),
-        notes,
-    )
-    return replace(mdp, costs=costs)
+    labels, played = np.unique(action[pair[kept]], return_inverse=True)
+    states, actions_played = list(map(str, range(size))), list(map(str, labels.tolist()))
+    outcomes = successor[kept], probability[kept], reward[kept]
+    return checked(Transitions(states, actions_played, state[pair[kept]], played, *outcomes), notes, costs)
 
 
 def _square(name: str, paired: bool, by_action: bool) -> str:
@@ -155,9 +137,8 @@ def _matrix(name: str, value: Any) -> tuple[Any, tuple[int, ...]]:
 
 
 def _entries(matrix: Any) -> tuple[Ints, Ints, Floats]:
-    limits.require(
-        "transitions", matrix.nnz if _sparse(matrix) else int(np.count_nonzero(matrix)), TRANSITIONS
-    )
+    count = matrix.nnz if _sparse(matrix) else int(np.count_nonzero(matrix))
+    limits.require("transitions", count, TRANSITIONS)
     rows, columns = (index.astype(np.int64) for index in matrix.nonzero())
     # A sparse matrix may store one entry in several parts, and looking it up adds them.
     rows, columns = np.divmod(np.unique(rows * matrix.shape[1] + columns), matrix.shape[1])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ END = -1
 # More than a file of the largest size can list.
 TRANSITIONS = 5_000_000
 FAULTS_LISTED = 6
+COSTS = "Costs are read as negative rewards, so the highest value is the lowest cost."
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +28,14 @@ class Transitions:
     """What a source lists, unchecked. The arrays have an entry for each transition."""
 
     state_names: Sequence[str]
-    action_names: Sequence[str]
+    action_names: Sequence[str]  # some may be in no transition
     state: Ints
     action: Ints
     successor: Ints  # END if none is named
     probability: Floats
     reward: Floats
+    done: Bools | bool = False  # marked as terminated
     line: Ints | None = None
-    done: Bools | None = None  # marked as terminated
 
     def place(self, rows: Ints) -> str:
         """Where some transitions of one state and action are, for a message."""
@@ -61,6 +62,8 @@ class Mdp:
     costs: bool = False  # the source gave costs, which are negated here
     keys: Mapping[str, Any] = field(default_factory=dict)  # the states of a Python table, by name
     rows: tuple[str, ...] = ()  # the map of a Gymnasium lake
+    title: str = ""
+    arguments: Sequence[str] = ("FILE",)  # the words that give the source to `mpe-lab evaluate`
 
     @cached_property
     def number(self) -> dict[str, int]:
@@ -72,45 +75,27 @@ class Mdp:
 
     @cached_property
     def space(self) -> Space:
+        spans = pairwise(self.first_pair.tolist())
         return Space(
             actions=in_order(self.action_order),
             states=in_order(self.state_names),
             axes=len(coordinates) if all(map(is_whole, coordinates := parts(self.state_names[0]))) else 1,
-            offered=self.offered_at,
+            offered={name: self.action_names[slice(*next(spans))] for name in self.state_names},
             keys=self.keys,
             costs=self.costs,
         )
 
-    def offered_at(self, name: str) -> Sequence[str]:
-        return self.actions_of(self.number[name])
-
     def noting(self, *notes: str) -> "Mdp":
         return replace(self, notes=(*self.notes, *notes))
 
-    def pairs_of(self, state: int) -> range:
-        return range(self.first_pair[state], self.first_pair[state + 1])
-
-    def actions_of(self, state: int) -> Sequence[str]:
-        return self.action_names[self.first_pair[state] : self.first_pair[state + 1]]
-
-    def outcomes_of(self, pair: int) -> list[tuple[int, float, float]]:
-        """(successor, probability, reward)"""
-        span = slice(self.first_outcome[pair], self.first_outcome[pair + 1])
+    def actions_of(self, state: int) -> dict[str, list[tuple[int, float, float]]]:
+        """The (successor, probability, reward) of each action's outcomes."""
+        pairs = slice(self.first_pair[state], self.first_pair[state + 1])
+        bounds = self.first_outcome[pairs.start : pairs.stop + 1].tolist()
         columns = (self.successor, self.probability, self.reward)
-        return list(zip(*(column[span].tolist() for column in columns), strict=True))
-
-    def listing(self) -> Iterator[tuple[str, str, str | None, float, float]]:
-        """(state, action, next state or None, probability, reward) for every transition."""
-        for state, name in enumerate(self.state_names):
-            for pair in self.pairs_of(state):
-                for to, chance, reward in self.outcomes_of(pair):
-                    yield (
-                        name,
-                        self.action_names[pair],
-                        None if to == END else self.state_names[to],
-                        chance,
-                        reward,
-                    )
+        rows = zip(*(column[bounds[0] : bounds[-1]].tolist() for column in columns), strict=True)
+        sizes = zip(self.action_names[pairs], pairwise(bounds), strict=True)
+        return {action: list(islice(rows, end - first)) for action, (first, end) in sizes}
 
     def summary(self) -> str:
         sizes = counts(
@@ -119,7 +104,7 @@ class Mdp:
         return f"{sizes}; rewards from {self.reward.min():g} to {self.reward.max():g}"
 
 
-def checked(rows: Transitions, notes: Sequence[str] = ()) -> Mdp:
+def checked(rows: Transitions, notes: Sequence[str] = (), costs: bool = False) -> Mdp:
     """The MDP, with repeats of one next state and reward added up and probabilities rescaled to sum to 1."""
     if not len(rows.state):
         raise InputError("There are no transitions to import.")
@@ -127,31 +112,31 @@ def checked(rows: Transitions, notes: Sequence[str] = ()) -> Mdp:
     total = np.bincount(pair, rows.probability).astype(float)
     whole = sums_to_one(pair, rows.probability)
     if faults := list(islice(_faults(rows, pair, total, whole), FAULTS_LISTED + 1)):
-        raise InputError(
-            "\n".join(faults[:FAULTS_LISTED] + ["There are more."] * (len(faults) > FAULTS_LISTED))
-        )
+        more = ["There are more."] if len(faults) > FAULTS_LISTED else []
+        raise InputError("\n".join(faults[:FAULTS_LISTED] + more))
 
     pair_counts = np.bincount(rows.state[first_row], minlength=len(rows.state_names))
     has_rows = pair_counts > 0
-    if rows.done is not None:
-        # A state with no rows ends the episode by itself, and so can keep its name.
-        cut = rows.done & np.append(has_rows, False)[rows.successor]
-        rows = replace(rows, successor=np.where(cut, END, rows.successor))
+    # A state with no rows ends the episode by itself, and so can keep its name.
+    cut = np.append(has_rows, False)[rows.successor] & rows.done
+    rows = replace(rows, successor=np.where(cut, END, rows.successor))
     drawn = np.flatnonzero(rows.probability > 0)
     successor, reward = rows.successor[drawn], rows.reward[drawn]
     outcome, first = _groups(pair[drawn], successor, reward)
     owner = pair[drawn][first]
     # A sum that is off by rounding alone is left as it is, so that 0.7 stays 0.7.
     scale = np.where(np.abs(total - 1) > 1e-12, total, 1)
+    notes = [*notes, COSTS] if costs else notes
     return Mdp(
         state_names=rows.state_names,
         action_names=[rows.action_names[action] for action in rows.action[first_row].tolist()],
-        action_order=rows.action_names,
+        action_order=[rows.action_names[action] for action in np.unique(rows.action).tolist()],
         first_pair=offsets(pair_counts),
         first_outcome=offsets(np.bincount(owner)),
         successor=successor[first],
         probability=np.minimum(np.bincount(outcome, rows.probability[drawn]) / scale[owner], 1),
         reward=reward[first],
+        costs=costs,
         notes=(*notes, *_rounded(rows, pair, total), *_dead_ends(rows, has_rows), *_slips(rows, has_rows)),
     )
 
@@ -206,8 +191,7 @@ def _lines(lines: Ints) -> str:
 
 def _dead_ends(rows: Transitions, has_rows: Bools) -> Iterator[str]:
     """Next states that have no rows, unless marked as terminated. One that is like another is refused."""
-    unmarked = True if rows.done is None else ~rows.done
-    entering = np.flatnonzero(~np.append(has_rows, True)[rows.successor] & unmarked)
+    entering = np.flatnonzero(~(np.append(has_rows, True)[rows.successor] | rows.done))
     states, first = np.unique(rows.successor[entering], return_index=True)
     if not len(states):
         return

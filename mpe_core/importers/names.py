@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,13 @@ from mpe_core.errors import quoted
 _WHOLE_WITH_POINT = re.compile(r"-?\d{1,15}(\.\d+([eE][+-]?\d{1,2})?|[eE][+-]\d\d)")
 _BRACKETED = re.compile(r"[(\[](.*,.*)[)\]]")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\((.*?)\)")
-_INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
+_INVISIBLE = re.compile("[\0\u200b\ufeff]")
+_SPARE_ZEROS = re.compile(r"^(-?\d+\.\d*[1-9])0+$")
 
 
 def tidy(text: str) -> str:
     """One spelling for texts that look the same: accents composed, nothing blank around."""
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE).strip())
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).strip())
 
 
 def name_of(key: object) -> str:
@@ -26,7 +27,7 @@ def name_of(key: object) -> str:
         return tidy(key)
     if isinstance(key, tuple | list):
         return f"({', '.join(map(name_of, key))})"
-    return whole(str(key)) if isinstance(key, float | np.floating) else str(key)
+    return whole(str(key)) if isinstance(key, float | np.floating) and key.is_integer() else str(key)
 
 
 def whole(name: str) -> str:
@@ -66,12 +67,7 @@ def parts(name: str) -> list[str]:
 def canonical(name: str) -> str:
     """One spelling for the ways in which programs print one number or tuple."""
     entries = parts(name)
-    return entries[0] if len(entries) == 1 else name_of(entries)
-
-
-def find(name: str, known: Container[str]) -> str | None:
-    """The known name that `name` stands for, if any."""
-    return next((spelling for spelling in (name, whole(name)) if spelling in known), None)
+    return _SPARE_ZEROS.sub(r"\1", entries[0]) if len(entries) == 1 else name_of(entries)
 
 
 def skeleton(name: str) -> str:

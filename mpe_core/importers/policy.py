@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mpe_core.errors import InputError, did_you_mean, quoted
+from mpe_core.errors import InputError, did_you_mean, located, quoted
 from mpe_core.importers.names import name_of, some
 from mpe_core.importers.rounding import sums_to_one
 from mpe_core.importers.space import Space
@@ -33,6 +33,9 @@ class PolicyTable:
         return any(step for _, step in self.choices)
 
 
+Policies = dict[str, PolicyTable]
+
+
 class Place(NamedTuple):
     """A state as the user wrote it, and where."""
 
@@ -49,24 +52,22 @@ def checked_policy(name: str, entries: Iterable[tuple[Place, Any]], space: Space
     """From an action, or actions' probabilities, for each place. An empty choice is none."""
     choices: dict[tuple[str, int | None], Choice] = {}
     seen: dict[tuple[str, int | None], int | None] = {}
-    for place, choice in entries:
-        try:
-            key = state_and_step(place, space)
-            if key in seen:
-                raise InputError(
-                    f"the state is listed twice{f', first on line {seen[key]}' * bool(seen[key])}."
-                )
+    with located(lambda: f"Policy {quoted(name)} at {place}"):
+        for place, choice in entries:
+            if (key := state_and_step(place, space)) in seen:
+                first = f", first on line {seen[key]}" if seen[key] else ""
+                raise InputError(f"the state is listed twice{first}.")
             seen[key] = place.line
             # Solvers give an action even where the episode is over.
             if choice and space.actions_of(key[0]) != []:
                 choices[key] = _choice(choice, key[0], space)
-        except InputError as error:
-            raise InputError(f"Policy {quoted(name)} at {place}: {error}") from None
     return PolicyTable(choices, space.forced)
 
 
 def state_and_step(place: Place, space: Space) -> tuple[str, int | None]:
     """`dry@3` is the state `dry` at step 3, unless a state has that very name."""
+    if place.state in space.offered:
+        return place.state, place.step
     stem, mark, step = place.state.rpartition("@")
     stepped = mark and step.isdecimal() and len(step) < 9 and int(step) > 0 and space.has_state(stem)
     if space.has_state(place.state) and not (stepped and space.states is None):

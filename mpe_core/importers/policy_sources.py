@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.errors import InputError, quoted
+from mpe_core.errors import InputError, check_known, quoted
+from mpe_core.importers.action_columns import from_columns, from_pairs
 from mpe_core.importers.formats import is_records, unpacked
-from mpe_core.importers.layouts import HEADINGS, MOST_CELLS, Grid, Reading
+from mpe_core.importers.grid import MOST_CELLS, Grid
+from mpe_core.importers.layouts import HEADINGS, LAYOUTS, policies_in
 from mpe_core.importers.names import is_whole, name_of, parts, some
-from mpe_core.importers.policy import Place, PolicyTable, checked_policy
+from mpe_core.importers.policy import Place, Policies
 from mpe_core.importers.policy_sheet import read_grid, row_states
 from mpe_core.importers.sheet import positions
 from mpe_core.importers.sources import contents, file_name, is_file, title_of
@@ -19,12 +23,17 @@ from mpe_core.importers.space import Space
 from mpe_core.spreadsheet import to_csv
 
 UNNAMED = "policy"
-Policies = dict[str, PolicyTable]
 
 
-def read_policies(
-    policies: Any, space: Space, *, horizon: int, layout: str | None = None
-) -> tuple[Policies, list[str]]:
+class OwnPolicies(NamedTuple):
+    """The user's policies, what was taken for granted, and the words that give them to `mpe-lab evaluate`."""
+
+    tables: Policies
+    remarks: list[str]
+    arguments: list[str]
+
+
+def read_policies(policies: Any, space: Space, *, horizon: int, layout: str | None = None) -> OwnPolicies:
     """Read policies as people keep them into a choice for each state, or for each state and step.
 
     Parameters
@@ -41,57 +50,49 @@ def read_policies(
 
     Returns
     -------
-    policies : dict of str to PolicyTable
-    remarks : list of str
-        What was taken for granted, for the user to check.
+    OwnPolicies
 
     Examples
     --------
     >>> space = Space(actions=["0", "1"], states=["0", "1"])
-    >>> policies, remarks = read_policies({"q": [[0.2, 3.5], [1.5, 0.1]]}, space, horizon=5)
-    >>> policies["q"].at("0", step=1)
+    >>> own = read_policies({"q": [[0.2, 3.5], [1.5, 0.1]]}, space, horizon=5)
+    >>> own.tables["q"].at("0", step=1)
     '1'
     """
-    reading = Reading(space, horizon, layout)
+    if layout is not None:
+        check_known("layout", str(layout), LAYOUTS)
+    blank = Grid(space, horizon, layout, {})
+    several = isinstance(policies, list | tuple) and not is_file(policies) and all(map(_is_whole, policies))
+    sources = [] if policies is None else policies if several else [policies]
     if isinstance(policies, Mapping):
-        found = _named(policies, reading)
-    elif policies is None or (isinstance(policies, list | tuple) and not policies):
-        found = []
+        tables = _named(policies, blank)
     else:
-        several = (
-            isinstance(policies, list | tuple) and not is_file(policies) and all(map(_is_whole, policies))
-        )
-        sources = policies if several else [policies]
-        titles = [title_of(source) or UNNAMED for source in sources]
-        # Checkpoints often have one name, each in a folder of its own.
-        repeated = {title for title, count in Counter(titles).items() if count > 1}
-        titles = [
-            (file_name(source) or f"{title} {at}") if title in repeated else title
-            for at, (source, title) in enumerate(zip(sources, titles, strict=True), 1)
-        ]
-        found = [
-            (title, _read(title, source, reading)) for source, title in zip(sources, titles, strict=True)
-        ]
-    remarks: dict[str, list[str]] = {}
-    for name, remark in dict.fromkeys(reading.notes):
-        remarks.setdefault(remark, []).append(name)
-    return _merged(found), [f"{some(names, 3)}: {remark}" for remark, names in remarks.items()]
+        tables = _merged([(title, _read(source, blank.named(title))) for title, source in _titled(sources)])
+    files = list(filter(None, map(file_name, sources))) or ["POLICIES"]
+    arguments = [word for file in files for word in ("--policies", file)]
+    remarks = [f"{some(names, 3)}: {remark}" for remark, names in blank.remarks.items()]
+    return OwnPolicies(tables, remarks, [*arguments, "--layout", layout] if layout else arguments)
+
+
+def _titled(sources: list[Any]) -> Iterator[tuple[str, Any]]:
+    """Checkpoints often have one name, each in a folder of its own."""
+    titles = [title_of(source) or UNNAMED for source in sources]
+    for at, (source, title) in enumerate(zip(sources, titles, strict=True), 1):
+        yield (file_name(source) or f"{title} {at}") if titles.count(title) > 1 else title, source
 
 
 def _is_whole(item: Any) -> bool:
     """Whether an item of a list is a policy, and not one state's action or row."""
-    return callable(item) or (
-        is_file(item) and (not isinstance(item, str) or bool({".", "\n", "/"} & set(item)))
-    )
+    return bool({".", "\n", "/"} & set(item)) if isinstance(item, str) else callable(item) or is_file(item)
 
 
-def _named(policies: Mapping[Any, Any], reading: Reading) -> list[tuple[str, Policies]]:
+def _named(policies: Mapping[Any, Any], blank: Grid) -> Policies:
     limits.check_size(policies=len(policies))
     found = []
     for name, source in policies.items():
-        own = _read(str(name), source, reading)
+        own = _read(source, blank.named(str(name)))
         found.append((str(name), {str(name): next(iter(own.values()))} if len(own) == 1 else own))
-    return found
+    return _merged(found)
 
 
 def _merged(found: list[tuple[str, Policies]]) -> Policies:
@@ -108,20 +109,20 @@ def _merged(found: list[tuple[str, Policies]]) -> Policies:
     return merged
 
 
-def _read(name: str, source: Any, reading: Reading) -> Policies:
+def _read(source: Any, blank: Grid) -> Policies:
     if not is_file(source):
-        return _object(name, source, reading)
+        return _object(source, blank)
     with contents(source) as data:
         raw = unpacked(data)
         if is_records(raw) and all(isinstance(record, dict) for record in raw):
             titles = list({title: 0 for record in raw for title in record})
             raw = to_csv(titles, ([_cell(record.get(title)) for title in titles] for record in raw))
         if isinstance(raw, str):
-            return reading.policies(read_grid(name, raw, reading))
+            return policies_in(read_grid(raw, blank))
         try:
-            if isinstance(raw, dict) and _holds_policies(raw, reading.space):
-                return _merged(_named(_without_values(name, raw, reading), reading))
-            return _object(name, raw, reading)
+            if isinstance(raw, dict) and _holds_policies(raw, blank.space):
+                return _named(_without_values(raw, blank), blank)
+            return _object(raw, blank)
         except RecursionError:
             raise InputError("The file is nested too deeply to be a policy.") from None
 
@@ -137,7 +138,7 @@ def _holds_policies(raw: dict[str, Any], space: Space) -> bool:
     return not by_action and not any(all(map(is_whole, parts(key))) for key in raw)
 
 
-def _without_values(name: str, raw: dict[str, Any], reading: Reading) -> dict[str, Any]:
+def _without_values(raw: dict[str, Any], blank: Grid) -> dict[str, Any]:
     """A solver saves its values and settings beside its policy."""
     roles = {key: positions([key], HEADINGS) for key in raw}
     solved = any("action" in role for role in roles.values())
@@ -147,122 +148,105 @@ def _without_values(name: str, raw: dict[str, Any], reading: Reading) -> dict[st
         if (isinstance(value, dict | list) or np.ndim(value)) and not (solved and "value" in roles[key])
     }
     if skipped := [key for key in raw if key not in kept]:
-        reading.note(name, f"these entries are skipped: {some(skipped)}.")
+        blank.note(f"these entries are skipped: {some(skipped)}.")
     if not kept:
         raise InputError("The file holds no policy.")
     unnamed = len(kept) == 1 and all(roles[key] or key == "arr_0" for key in kept)
-    return {name if unnamed else key: value for key, value in kept.items()}
+    return {blank.name if unnamed else key: value for key, value in kept.items()}
 
 
-def _object(name: str, policy: Any, reading: Reading) -> Policies:
-    space = reading.space
+def _object(policy: Any, blank: Grid) -> Policies:
+    name, space = blank.name, blank.space
     if callable(policy):
-        entries = list(_called(name, policy, space))
-    elif hasattr(policy, "items"):
-        if policy_by_pairs := _by_pairs(name, dict(policy.items()), reading):
-            return {name: policy_by_pairs}
-        entries = [(Place(name_of(state)), choice) for state, choice in policy.items()]
+        entries = _called(policy, blank)
+    elif not hasattr(policy, "items"):
+        entries = _rows(policy, blank)
+    elif _are_pairs(list(policy.keys()), space):
+        triples = ((Place(name_of(s)), name_of(a), _cell(q)) for (s, a), q in policy.items())
+        return {name: from_pairs(blank, triples, blank.layout)}
     else:
-        entries = _rows(name, policy, reading)
-    entries = [(place, _plain(choice)) for place, choice in entries]
-
-    def is_row(choice: Any) -> bool:
-        is_action = (space.actions or isinstance(choice, tuple)) and space.action(name_of(choice))
-        return not is_action if isinstance(choice, list | tuple) else False
-
-    if entries and all(is_row(choice) for _, choice in entries):
-        widths = {len(row) for _, row in entries}
-        if len(widths) > 1 or 0 in widths:
+        entries = [(name_of(state), choice) for state, choice in policy.items()]
+    places, choices = [Place(state) for state, _ in entries], [_plain(choice) for _, choice in entries]
+    if choices and all(_is_row(choice, space) for choice in choices):
+        if len(set(map(len, choices))) > 1 or not choices[0]:
             raise InputError(f"The rows of policy {quoted(name)} are empty or differ in length.")
-        limits.require("cells in the policy table", len(entries) * max(widths), MOST_CELLS)
-        if isinstance(entries[0][1][0], list):
-            raise InputError(f"Policy {quoted(name)} has too many axes. It needs a row for each state.")
-        rows = [list(map(_cell, row)) for _, row in entries]
-        grid = Grid(name, None, [place for place, _ in entries], rows)
+        limits.require("cells in the policy table", len(choices) * len(choices[0]), MOST_CELLS)
+        if isinstance(choices[0][0], list):
+            raise blank.refusal("has too many axes. It needs a row for each state.")
+        grid = blank.filled((), places, (list(map(_cell, row)) for row in choices))
         # A function is one policy, so its numbers are those of the actions.
         by_action = callable(policy) and grid.width > 1
-        return {name: reading.per_action(grid, reading.layout)} if by_action else reading.policies(grid)
-    if (
-        entries
-        and all(isinstance(choice, Mapping) for _, choice in entries)
-        and _are_values(entries, reading)
-    ):
-        triples = ((place, name_of(a), _cell(q)) for place, row in entries for a, q in row.items())
-        return {name: reading.pairs(name, triples, "values")}
-    choices = ((place, choice if isinstance(choice, Mapping) else _cell(choice)) for place, choice in entries)
-    return {name: checked_policy(name, choices, space)}
+        return {name: from_columns(grid, grid.layout)} if by_action else policies_in(grid)
+    if all(isinstance(choice, Mapping) for choice in choices) and _are_values(choices, blank.layout):
+        rows = zip(places, choices, strict=True)
+        triples = ((place, name_of(a), _cell(q)) for place, row in rows for a, q in row.items())
+        return {name: from_pairs(blank, triples, "values")}
+    cells = (choice if isinstance(choice, Mapping) else _cell(choice) for choice in choices)
+    return {name: replace(blank, places=places).choosing(cells)}
 
 
-def _called(name: str, function: Callable[[Any], Any], space: Space) -> Iterator[tuple[Place, Any]]:
-    if space.states is None:
-        raise InputError(f"Policy {quoted(name)} is a function, and the states are not known.")
-    for state in space.live:
-        try:
-            yield Place(state), function(space.key(state))
-        except LookupError:
-            # It need not know the states that it never reaches. If it does reach one, that is refused later.
-            continue
+def _is_row(choice: Any, space: Space) -> bool:
+    """Whether this has an entry for each column, and is not itself an action such as `(0, 1)`."""
+    if not isinstance(choice, list | tuple):
+        return False
+    may_be_action = space.has_tuple_actions if space.actions else isinstance(choice, tuple)
+    return not (may_be_action and space.action(name_of(choice)))
 
 
-def _by_pairs(name: str, policy: dict[Any, Any], reading: Reading) -> PolicyTable | None:
-    """Reads `Q[state, action]`, if that is what the keys are."""
-    space = reading.space
-    if not policy or not all(isinstance(key, tuple) and len(key) == 2 for key in policy):
-        return None
-    are_states = (
-        space.axes == 2 if space.states is None else any(space.has_state(name_of(key)) for key in policy)
-    )
-    if are_states or not all(space.action(name_of(action)) for _, action in policy):
-        return None
-    triples = ((Place(name_of(state)), name_of(action), _cell(q)) for (state, action), q in policy.items())
-    return reading.pairs(name, triples, reading.layout)
+def _called(function: Callable[[Any], Any], blank: Grid) -> list[tuple[str, Any]]:
+    if blank.space.states is None:
+        raise blank.refusal("is a function, and the states are not known.")
+    entries = []
+    for state in blank.space.live:
+        # It need not know the states that it never reaches. If it does reach one, that is refused later.
+        with suppress(LookupError):
+            entries.append((state, function(blank.space.key(state))))
+    return entries
 
 
-def _are_values(entries: list[tuple[Place, Any]], reading: Reading) -> bool:
+def _are_pairs(keys: list[Any], space: Space) -> bool:
+    """Whether these are the keys of `Q[state, action]`."""
+    if not keys or not all(isinstance(key, tuple) and len(key) == 2 for key in keys):
+        return False
+    are_states = space.axes == 2 if space.states is None else any(map(space.has_state, map(name_of, keys)))
+    return not are_states and all(space.action(name_of(action)) for _, action in keys)
+
+
+def _are_values(rows: list[Any], layout: str | None) -> bool:
     """Dictionaries hold probabilities, so that a slip in one is refused, unless none of them sums to 1."""
-    numbers = [list(map(_plain, row.values())) for _, row in entries]
-    if (
-        reading.layout
-        or len(entries) < 2
-        or not all(isinstance(q, int | float) for row in numbers for q in row)
-    ):
-        return reading.layout == "values"
-    return not any(abs(sum(map(_cell_number, row)) - 1) < 0.05 for row in numbers)
+    numbers = [list(map(_plain, row.values())) for row in rows]
+    if layout or len(rows) < 2 or not all(isinstance(q, int | float) for row in numbers for q in row):
+        return layout == "values"
+    return not any(all(abs(q) < limits.REWARD for q in row) and abs(sum(row) - 1) < 0.05 for row in numbers)
 
 
-def _cell_number(number: float) -> float:
-    return max(-limits.REWARD, min(number, limits.REWARD))
-
-
-def _rows(name: str, policy: Any, reading: Reading) -> list[tuple[Place, Any]]:
+def _rows(policy: Any, blank: Grid) -> list[tuple[str, Any]]:
     """The state of each row of an array."""
-    space, rows = reading.space, _plain(policy)
+    space, rows = blank.space, _plain(policy)
     if isinstance(rows, str | bytes) or not hasattr(rows, "__iter__"):
-        raise InputError(f"Policy {quoted(name)} must map states to actions, or list an action for each.")
-    rows = [_plain(row) for row in rows]
+        raise blank.refusal("must map states to actions, or list an action for each.")
+    rows = list(map(_plain, rows))
     flat = space.states is not None and len(rows) in (len(space.states), len(space.live))
     if space.axes > 1 and not flat and rows and isinstance(rows[0], list):
-        return _by_coordinates(name, rows, space)
-    if len(rows) == 1 and isinstance(rows[0], list) and len(rows[0]) == len(space.states or ()) > 1:
-        rows = rows[0]
-    states = row_states(name, len(rows), reading)
-    return [(Place(state), row) for state, row in zip(states, rows, strict=True) if space.has_state(state)]
+        found = _by_coordinates(rows, blank)
+    else:
+        if len(rows) == 1 and isinstance(rows[0], list) and len(rows[0]) == len(space.states or ()) > 1:
+            rows = rows[0]
+        found = dict(zip(row_states(len(rows), blank), rows, strict=True))
+    return [(state, row) for state, row in found.items() if space.has_state(state)]
 
 
-def _by_coordinates(name: str, rows: list[Any], space: Space) -> list[tuple[Place, Any]]:
+def _by_coordinates(rows: list[Any], blank: Grid) -> dict[str, Any]:
+    space = blank.space
     entries: list[tuple[tuple[int, ...], Any]] = [((), rows)]
     for _ in range(space.axes):
         if not all(isinstance(inner, list) for _, inner in entries):
-            raise InputError(
-                f"Policy {quoted(name)} needs an axis for each of a state's {space.axes} numbers."
-            )
+            raise blank.refusal(f"needs an axis for each of a state's {space.axes} numbers.")
         entries = [((*index, at), entry) for index, inner in entries for at, entry in enumerate(inner)]
     found = {space.state(name_of(index)): entry for index, entry in entries}
     if outside := [state for state in space.live if state not in found]:
-        raise InputError(
-            f"Policy {quoted(name)} is indexed by a state's numbers, and lacks {some(outside, 3)}."
-        )
-    return [(Place(state), entry) for state, entry in found.items() if space.has_state(state)]
+        raise blank.refusal(f"is indexed by a state's numbers, and lacks {some(outside, 3)}.")
+    return found
 
 
 def _plain(value: Any) -> Any:
@@ -271,7 +255,6 @@ def _plain(value: Any) -> Any:
 
 
 def _cell(value: Any) -> str:
-    value = _plain(value)
-    return (
-        "" if value is None or value != value else name_of(int(value) if isinstance(value, bool) else value)
-    )
+    if (value := _plain(value)) is None or value != value:
+        return ""
+    return name_of(int(value) if isinstance(value, bool) else value)

@@ -1,7 +1,5 @@
 """What an episode can earn, found without unrolling."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from mpe_core import limits
@@ -40,17 +38,11 @@ def first_reward(mdp: Mdp, start: Floats, policy: PolicyTable | None = None) -> 
         seen |= states if step > last else set()
         onward = set()
         for state in states:
-            for pair in _played(mdp, state, step, policy):
-                for successor, _, reward in mdp.outcomes_of(pair):
-                    if reward:
-                        return step
-                    onward.add(successor)
+            choice = policy and policy.at(mdp.state_names[state], step)
+            offered = mdp.actions_of(state)
+            for action in [choice] if isinstance(choice, str) else choice or offered:
+                if any(reward for _, _, reward in offered[action]):
+                    return step
+                onward |= {successor for successor, _, _ in offered[action]}
         states, step = onward - seen, step + 1
     return None
-
-
-def _played(mdp: Mdp, state: int, step: int, policy: PolicyTable | None) -> Iterable[int]:
-    if not (choice := policy and policy.at(mdp.state_names[state], step)):
-        return mdp.pairs_of(state)
-    actions = [choice] if isinstance(choice, str) else choice
-    return [pair for pair in mdp.pairs_of(state) if mdp.action_names[pair] in actions]

@@ -2,13 +2,11 @@
 
 import csv
 import io
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from mpe_core import limits
 from mpe_core.errors import InputError, quoted
 from mpe_core.importers.names import skeleton, tidy
 from mpe_core.scenario.numbers import parse_number
@@ -44,6 +42,9 @@ class Sheet:
         except csv.Error as error:
             raise InputError(f"Line {line} cannot be read ({error}). Check its quotation marks.") from None
 
+    def headings_but(self, used: Container[int]) -> list[str]:
+        return [title for at, cell in enumerate(self.header) if at not in used and (title := tidy(cell))]
+
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         width = len(self.header)
         if "".join(cells[width:]).strip():
@@ -54,30 +55,19 @@ class Sheet:
         return cells + [""] * (width - len(cells))
 
 
-def read_sheet(data: bytes | str, score: Callable[[list[str]], int]) -> Sheet:
+def read_sheet(text: str, score: Callable[[list[str]], int]) -> Sheet:
     """The header is the first line, under any separator, whose cells `score` best."""
-    text = decoded(data)
     if not text.strip():
         raise InputError("The table is empty.")
     best, sheet = -1, Sheet(text, ",", 1, [])
     for number, line in enumerate(islice(io.StringIO(text[:HEADER_CHARACTERS], newline=""), HEADER_LINES), 1):
         for separator in SEPARATORS:
-            cells = next(
-                csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)
+            (cells,) = csv.reader(
+                [line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True
             )
             if (points := score(cells)) > best:
                 best, sheet = points, Sheet(text, separator, number, cells)
     return sheet
-
-
-def decoded(data: bytes | str) -> str:
-    limits.require("bytes in the file", len(data), limits.FILE_BYTES)
-    try:
-        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError(f"Line {line} is not UTF-8 text. Save the table as “CSV UTF-8”.") from None
-    return text.removeprefix("\ufeff")
 
 
 def cell_name(cell: str) -> str:

@@ -1,8 +1,8 @@
 """How large an MDP becomes when it is unrolled, found without building it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,7 +12,7 @@ from mpe_core.arrays import Floats, Ints, spans
 from mpe_core.errors import InputError
 from mpe_core.importers.mdp import END, Mdp
 from mpe_core.importers.names import counts
-from mpe_core.importers.policy import PolicyTable
+from mpe_core.importers.policy import Policies
 
 # Upper bounds on what a scenario file spends, in bytes, beside the names and numbers themselves.
 FILE_FRAME = 100_000
@@ -33,8 +33,7 @@ class HorizonTooLong(InputError):
     command = ""
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     policies: int
     layers: int
     states: int
@@ -43,13 +42,9 @@ class Size:
     file_bytes: int
 
     def check(self) -> None:
-        limits.check_size(
-            policies=self.policies,
-            layers=self.layers,
-            states=self.states,
-            pairs=self.pairs,
-            outcomes=self.outcomes,
-        )
+        counted = self._asdict()
+        del counted["file_bytes"]
+        limits.check_size(**counted)
         # What is imported can always be saved and opened again.
         limits.require("bytes in the scenario file, at most", self.file_bytes, limits.FILE_BYTES)
 
@@ -61,28 +56,20 @@ class Size:
 def reachable(mdp: Mdp, start: Floats) -> Iterator[Ints]:
     """The states of each layer in turn, terminal states included, for as long as some episode goes on."""
     first_outcome = mdp.first_outcome[mdp.first_pair]
-    states = np.flatnonzero(start)
+    states, outcomes = np.flatnonzero(start), np.diff(first_outcome)
     while len(states):
         yield states
-        successors = mdp.successor[
-            spans(first_outcome[states], first_outcome[states + 1] - first_outcome[states])
-        ]
+        successors = mdp.successor[spans(first_outcome[states], outcomes[states])]
         states = np.unique(successors[successors != END])
 
 
-def sizes(
-    mdp: Mdp, start: Floats, own: Mapping[str, PolicyTable], added: Sequence[str], discount: float
-) -> Iterator[Size]:
+def sizes(mdp: Mdp, start: Floats, own: Policies, added: Sequence[str], discount: float) -> Iterator[Size]:
     """The size at horizon 1, 2, ... Like `reachable`, it ends only if every episode does."""
     names = _widths([*mdp.state_names, None]) + LAYER_MARK
-    per_state = np.column_stack(
-        (
-            np.ones(len(mdp.state_names), dtype=np.int64),
-            np.maximum(np.diff(mdp.first_pair), 1),
-            np.maximum(np.diff(mdp.first_outcome[mdp.first_pair]), 1),
-            _mdp_bytes(mdp, names, discount) + _policy_bytes(mdp, names[:-1], own, added),
-        )
-    )
+    written = _mdp_bytes(mdp, names, discount) + _policy_bytes(mdp, names[:-1], own, added)
+    pairs, outcomes = np.diff(mdp.first_pair), np.diff(mdp.first_outcome[mdp.first_pair])
+    # An ending has one action with one outcome.
+    per_state = np.column_stack((np.ones_like(written), pairs, outcomes, written)).clip(min=1)
     total = np.array([0, 0, 0, FILE_FRAME + _widths([*own, ""]).sum()])
     starts = np.flatnonzero(start)
     opening = int(len(starts) > 1)
@@ -113,7 +100,7 @@ def fitting(growth: Iterator[Size], horizon: int) -> Size:
     return size
 
 
-def _widths(values: list[str] | list[str | None]) -> Ints:
+def _widths(values: Sequence[str | None]) -> Ints:
     return np.array([len(msgspec.json.encode(value)) for value in values], dtype=np.int64)
 
 
@@ -128,20 +115,17 @@ def _sums(values: Ints, bounds: Ints) -> Ints:
 
 def _mdp_bytes(mdp: Mdp, names: Ints, discount: float) -> Ints:
     rewards = REWARD_FRAME + (_number_widths(mdp.reward) if discount == 1 else LONGEST_NUMBER)
-    outcomes = (
-        OUTCOME_FRAME + names[mdp.successor] + _number_widths(mdp.probability) + rewards * (mdp.reward != 0)
-    )
-    pairs = _widths(list(mdp.action_names)) + ENTRY_FRAME + _sums(outcomes, mdp.first_outcome)
+    numbers = _number_widths(mdp.probability) + rewards * (mdp.reward != 0)
+    outcomes = OUTCOME_FRAME + names[mdp.successor] + numbers
+    pairs = _widths(mdp.action_names) + ENTRY_FRAME + _sums(outcomes, mdp.first_outcome)
     return names[:-1] + ENTRY_FRAME + STATE_FRAME + _sums(pairs, mdp.first_pair) + ENDING * ~mdp.has_rows
 
 
-def _policy_bytes(mdp: Mdp, names: Ints, own: Mapping[str, PolicyTable], added: Sequence[str]) -> Ints:
-    actions, offered = _widths(list(mdp.action_names)), np.diff(mdp.first_pair)
+def _policy_bytes(mdp: Mdp, names: Ints, own: Policies, added: Sequence[str]) -> Ints:
+    actions, offered = _widths(mdp.action_names), np.diff(mdp.first_pair)
     longest = np.zeros_like(offered)
     np.maximum.at(longest, np.repeat(np.arange(len(offered)), offered.astype(np.intp)), actions)
-    mixing = sum(
-        any(not isinstance(choice, str) for choice in policy.choices.values()) for policy in own.values()
-    )
+    mixing = sum(dict in map(type, policy.choices.values()) for policy in own.values())
     uniform = "uniform" in added
     sure = (len(own) + len(added) - mixing - uniform) * (names + ENTRY_FRAME + longest)
     every_action = names + ENTRY_FRAME + _sums(actions + ENTRY_FRAME, mdp.first_pair)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mpe_core.errors import InputError
+from mpe_core.errors import InputError, located
 from mpe_core.scenario.reader import read_bytes
 
 BUILT_IN = "gymnasium:"
@@ -43,11 +43,8 @@ def contents(source: Any) -> Iterator[bytes | str]:
     """If the source has a name, errors raised inside begin with it."""
     if name := file_name(source):
         data = source.data if isinstance(source, Upload) else read_bytes(source)
-        try:
+        with located(name):
             yield data
-        except InputError as error:
-            error.args = (f"{name}: {error}",)
-            raise
     elif isinstance(source, str | bytes):
         yield source
     elif hasattr(source, "to_csv"):

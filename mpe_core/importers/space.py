@@ -1,6 +1,6 @@
 """The states and actions of which a policy may speak, as far as they are known."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,8 +18,8 @@ class Space:
         The names in the order of an array's columns and rows. If unknown, any name is accepted.
     axes : int
         How many whole numbers make up a state, such as 3 for `(14, 10, 0)`.
-    offered : callable, optional
-        The actions of a state, which are none if it ends the episode. By default, all of them.
+    offered : mapping
+        The actions of each state, which are none if it ends the episode. By default, all of them.
     keys : mapping
         What a policy function is called with, by the state's name, where that is not its name or number.
     costs : bool
@@ -29,28 +29,32 @@ class Space:
     actions: Sequence[str] | None = None
     states: Sequence[str] | None = None
     axes: int = 1
-    offered: Callable[[str], Sequence[str]] | None = None
+    offered: Mapping[str, Sequence[str]] = field(default_factory=dict)
     keys: Mapping[str, Any] = field(default_factory=dict)
     costs: bool = False
 
     def state(self, name: str) -> str:
         """The spelling under which policies hold this state."""
-        if name in self._states:
-            return name
-        return self._spellings.get(plain := canonical(name), plain)
+        return self._states.get(name) or self._states.get(plain := canonical(name), plain)
 
     def has_state(self, name: str) -> bool:
         return self.states is None or self.state(name) in self._states
 
     def action(self, name: str) -> str | None:
         """The action that a cell names. If the actions are unknown, that is anything but a fraction."""
+        if name in self._actions:
+            return self._actions[name]
         number = whole(name.replace(",", "."))
         if self.actions is None:
             return None if "." in number and number[-1].isdigit() else canonical(name)
-        return self._actions.get(name) or self._actions.get(number) or self._actions.get(canonical(name))
+        return self._actions.get(number) or self._actions.get(canonical(name))
+
+    def is_choice(self, cell: str) -> bool:
+        """Whether a cell holds an action, or actions' probabilities."""
+        return self.action(cell) is not None or cell.startswith("{")
 
     def actions_of(self, state: str) -> Sequence[str] | None:
-        return self.offered(state) if self.offered else self.actions
+        return self.offered.get(state, self.actions)
 
     def key(self, state: str) -> Any:
         """The state as a policy function expects it."""
@@ -59,6 +63,10 @@ class Space:
     @cached_property
     def numbered(self) -> bool:
         return all(map(is_whole, self.states or ()))
+
+    @cached_property
+    def has_tuple_actions(self) -> bool:
+        return any(spelling.startswith("(") for spelling in self._actions)
 
     @cached_property
     def live(self) -> list[str]:
@@ -72,13 +80,13 @@ class Space:
         return {state: actions[0] for state, actions in offered if len(actions) == 1}
 
     @cached_property
-    def _states(self) -> set[str]:
-        return set(self.states or ())
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return {canonical(name): name for name in self.states or ()}
+    def _states(self) -> dict[str, str]:
+        return _by_spelling(self.states)
 
     @cached_property
     def _actions(self) -> dict[str, str]:
-        return {spell(name): name for spell in (canonical, str) for name in self.actions or ()}
+        return _by_spelling(self.actions)
+
+
+def _by_spelling(names: Sequence[str] | None) -> dict[str, str]:
+    return {spell(name): name for spell in (canonical, str) for name in names or ()}

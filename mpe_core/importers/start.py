@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mpe_core.arrays import Floats
-from mpe_core.errors import InputError, did_you_mean, quoted
+from mpe_core.errors import InputError, did_you_mean, located, quoted
 from mpe_core.importers.mdp import Mdp
-from mpe_core.importers.names import find, name_of
+from mpe_core.importers.names import name_of
 from mpe_core.scenario.numbers import SUM_TOLERANCE, parse_number
 
 Start = str | int | Mapping[Any, float | str] | Sequence[float] | Floats
@@ -27,20 +27,14 @@ def start_distribution(mdp: Mdp, start: Start | None = None) -> Floats:
         return mdp.has_rows / mdp.has_rows.sum()
     chances = np.zeros(len(mdp.state_names))
     for key, chance in _weights(mdp, start):
-        name = name_of(key)
-        if (known := find(name, mdp.number)) is None:
-            raise InputError(
-                f"There is no state {quoted(name)} to start from.{did_you_mean(name, mdp.number)}"
-            )
-        try:
+        name, state = quoted(name_of(key)), mdp.space.state(name_of(key))
+        if state not in mdp.number:
+            raise InputError(f"There is no state {name} to start from.{did_you_mean(state, mdp.number)}")
+        with located(f"The start probability of {name}"):
             value = parse_number(str(chance))
-        except InputError as error:
-            raise InputError(f"The start probability of {quoted(name)}: {error}") from None
         if not 0 <= value <= 1 + SUM_TOLERANCE:
-            raise InputError(
-                f"The start probability of {quoted(name)} is {value:g}. Each lies between 0 and 1."
-            )
-        chances[mdp.number[known]] += value
+            raise InputError(f"The start probability of {name} is {value:g}. Each lies between 0 and 1.")
+        chances[mdp.number[state]] += value
     if abs(chances.sum() - 1) > SUM_TOLERANCE:
         raise InputError(f"The start probabilities sum to {chances.sum():g}, not 1.")
     if not chances[mdp.has_rows].any():
@@ -50,12 +44,8 @@ def start_distribution(mdp: Mdp, start: Start | None = None) -> Floats:
 
 
 def start_in_words(mdp: Mdp, start: Floats) -> str:
-    states = np.flatnonzero(start).tolist()
-    return (
-        f"state {quoted(mdp.state_names[states[0]])}"
-        if len(states) == 1
-        else f"one of {len(states):,} states"
-    )
+    first, *others = np.flatnonzero(start).tolist()
+    return f"one of {len(others) + 1:,} states" if others else f"state {quoted(mdp.state_names[first])}"
 
 
 def _weights(mdp: Mdp, start: Start) -> list[tuple[Any, Any]]:

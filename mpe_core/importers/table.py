@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints
-from mpe_core.errors import InputError, did_you_mean, quoted
+from mpe_core.errors import InputError, did_you_mean, located, quoted
 from mpe_core.importers.formats import unpacked
 from mpe_core.importers.headings import KEYS, REQUIRED, find_columns
 from mpe_core.importers.mdp import END, Mdp, Transitions, checked
@@ -21,7 +21,6 @@ from mpe_core.scenario.numbers import parse_number
 
 YES = {"true", "t", "yes", "y", "1", "x", "wahr", "vrai", "verdadero"}
 NO = {"false", "f", "no", "n", "0", "", "falsch", "faux", "falso"}
-COSTS = "Costs are read as negative rewards, so the highest value is the lowest cost."
 
 Value = TypeVar("Value")
 
@@ -35,13 +34,10 @@ class _Column:
         self.codes = array("i")
 
     def read(self, understand: Callable[[str], Value]) -> list[Value]:
-        values = []
-        for code, cell in enumerate(self.cells):
-            try:
+        values: list[Value] = []
+        with located(lambda: f"Line {self.lines[self.codes.index(len(values))]}, column {quoted(self.role)}"):
+            for cell in self.cells:
                 values.append(understand(cell))
-            except InputError as error:
-                line = self.lines[self.codes.index(code)]
-                raise InputError(f"Line {line}, column {quoted(self.role)}: {error}") from None
         return values
 
     def spread(self, values: Sequence[float]) -> np.ndarray:
@@ -49,7 +45,7 @@ class _Column:
         return np.array(values)[np.asarray(self.codes)]
 
 
-def read_table(text: bytes | str, column: Mapping[str, str] | None = None, rewards: Any = None) -> Mdp:
+def read_table(text: str, column: Mapping[str, str] | None = None, rewards: Any = None) -> Mdp:
     """`column` names headings by role. `rewards` is a second table, used in place of this one's."""
     needed = REQUIRED if rewards is None else REQUIRED[:-1]
     columns, notes = _columns(text, needed, column or {}, optional=("done", "model"))
@@ -64,10 +60,8 @@ def read_table(text: bytes | str, column: Mapping[str, str] | None = None, rewar
             f"Line {lines[nowhere[0]]} has no next state. To end the episode there, "
             "name a state that has no rows, such as “end”, or write true in a column “done”."
         )
-    probability = _probabilities(columns["probability"])
-    rows = Transitions(
-        state_names, action_names, state, action, successor, probability, probability, lines, done
-    )
+    chance = _probabilities(columns["probability"])
+    rows = Transitions(state_names, action_names, state, action, successor, chance, chance, done, lines)
     if rewards is None:
         reward = _rewards(columns)
     else:
@@ -77,8 +71,7 @@ def read_table(text: bytes | str, column: Mapping[str, str] | None = None, rewar
             columns, more = _columns(apart, ("reward",), column or {}, optional=KEYS)
             reward = _joined(rows, columns, more)
         notes += [f"In the rewards: {note}" for note in more]
-    costs = "cost" in columns
-    return replace(checked(replace(rows, reward=reward), notes + [COSTS] * costs), costs=costs)
+    return checked(replace(rows, reward=reward), notes, costs="cost" in columns)
 
 
 def flag(cell: str) -> bool:
@@ -89,7 +82,7 @@ def flag(cell: str) -> bool:
 
 
 def _columns(
-    text: bytes | str, needed: Sequence[str], named: Mapping[str, str], optional: Sequence[str]
+    text: str, needed: Sequence[str], named: Mapping[str, str], optional: Sequence[str]
 ) -> tuple[dict[str, _Column], list[str]]:
     """The columns by role, and remarks on what is left out."""
     sheet, positions = find_columns(text, needed, named, optional)
@@ -106,9 +99,7 @@ def _columns(
                 codes.append(cells.setdefault(row[position], len(cells)))
     if not lines:
         raise InputError(f"The table has a header on line {sheet.header_line}, and no rows below it.")
-    unused = [
-        tidy(cell) for at, cell in enumerate(sheet.header) if at not in positions.values() and tidy(cell)
-    ]
+    unused = sheet.headings_but(positions.values())
     notes = [f"These columns are not used: {some(unused)}."] if unused else []
     return columns, notes + [f"Line {line} holds only a note, and is skipped." for line in skipped[:3]]
 
@@ -132,10 +123,7 @@ def _require_one_model(column: _Column) -> None:
 
 def _numbered(own: _Column, *targets: _Column) -> tuple[list[str], list[Ints]]:
     """The names in these columns as first listed, and each row's index among them; END for no target."""
-    spellings = [
-        own.read(lambda cell: cell_name(_filled(cell))),
-        *(column.read(cell_name) for column in targets),
-    ]
+    spellings = [own.read(_filled), *(column.read(cell_name) for column in targets)]
     if all(not name or whole(name).lstrip("-").isdigit() for names in spellings for name in names):
         spellings = [[whole(name) for name in names] for names in spellings]
     number = {"": END}
@@ -195,7 +183,7 @@ def _indices(column: _Column, rows: Transitions) -> Ints:
     spelling, number = Space(states=names).state, {name: index for index, name in enumerate(names)}
 
     def index(cell: str) -> int:
-        if (name := spelling(cell_name(_filled(cell)))) not in number:
+        if (name := spelling(_filled(cell))) not in number:
             raise InputError(f"the transitions have no {quoted(name)}.{did_you_mean(name, names)}")
         return number[name]
 
@@ -203,6 +191,6 @@ def _indices(column: _Column, rows: Transitions) -> Ints:
 
 
 def _filled(cell: str) -> str:
-    if not (text := tidy(cell)):
+    if not (text := cell_name(cell)):
         raise InputError("the cell is empty. Fill it in, or remove the row.")
     return text

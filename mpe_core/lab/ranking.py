@@ -265,12 +265,14 @@ def _run_once(truth: Truth, request: Request, run: int, progress: Progress | Non
 
 
 def _rank_system(source: Any, policies: Any, method: str | None, options: dict[str, Any]) -> PolicyOrder:
-    from mpe_core.evaluation.run import open_run  # It loads the importers, which scenarios do not need.
+    from mpe_core.evaluation import open_run  # It loads the importers, which scenarios do not need.
 
     run = open_run(source, policies, method=method, ranking=True, **options)
     problem = run.problem
     access = "episodes" if problem.unit == "episodes" else "simulator"
-    request = Request(None, problem.accuracy, problem.delta, (run.method,), access=access, seed=problem.seed)
+    request = Request(
+        None, problem.accuracy, problem.delta, (problem.method,), access=access, seed=problem.seed
+    )
     names = [policy.name for policy in problem.policies]
     return run.rank(
         lambda found, stopped: PolicyOrder(

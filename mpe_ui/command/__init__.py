@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mpe_core import InputError
-from mpe_core.results import printable
+from mpe_ui.command.output import remark
 from mpe_ui.server import serve
 
 # Each is imported when it is asked for, so that none pays for the others.
@@ -34,7 +34,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo("Error: " + "\n".join(map(printable, str(error).splitlines())), err=True)
+            remark(*f"Error: {error}".splitlines())
             ctx.exit(2)
 
 

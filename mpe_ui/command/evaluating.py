@@ -6,12 +6,11 @@ from typing import Any
 import click
 
 from mpe_core import InputError
-from mpe_core.evaluation import Evaluation
-from mpe_core.evaluation.run import open_run
+from mpe_core.evaluation import Evaluation, open_run
 from mpe_core.results import aligned, printable
 from mpe_core.scenario.numbers import parse_number
-from mpe_ui.command.importing import reading_options, remark
-from mpe_ui.command.output import json_option, paragraphs, report
+from mpe_ui.command.importing import reading_options
+from mpe_ui.command.output import json_option, paragraphs, remark, report
 from mpe_ui.command.progress import shown_progress
 from mpe_ui.command.running import delta_option, seed_option, typed_number
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -12,18 +13,18 @@ from mpe_core.importers import read_policies, to_policy_table, to_table
 from mpe_core.importers.layouts import LAYOUTS, TwoReadings
 from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.names import some
-from mpe_core.importers.policy import PolicyTable
+from mpe_core.importers.policy_sources import OwnPolicies
 from mpe_core.importers.returns import first_reward
 from mpe_core.importers.size import HorizonTooLong
-from mpe_core.importers.sources import Upload, title_of
+from mpe_core.importers.sources import Upload
 from mpe_core.importers.start import start_distribution, start_in_words
-from mpe_core.importers.unroll import BASELINES, DEFAULT_SHARE, Unrolling, evaluate_arguments
+from mpe_core.importers.unroll import BASELINES, DEFAULT_SHARE, Unrolling
 from mpe_core.lab.numerals import counted
 from mpe_core.scenario.document import Scenario
 from mpe_core.truth import truth_of
 from mpe_ui import text
 from mpe_ui.server import navigation
-from mpe_ui.start.model_source import Model, ask_for_model, show_preview
+from mpe_ui.start.model_source import ask_for_model, kept, show_preview
 from mpe_ui.state import session
 
 STARTS_OFFERED = 1_000
@@ -36,18 +37,18 @@ _OPTIONS = re.compile(r"use --layout (\w+)")
 @st.fragment
 def show_importer() -> None:
     source, preview = st.columns(2, gap="large")
-    model = None
+    mdp = None
     try:
         with source:
-            model = ask_for_model()
+            mdp = ask_for_model()
         with preview:
-            show_preview(model.mdp if model else None)
+            show_preview(mdp)
     except InputError as error:
         preview.error(f"**This cannot be imported.**  \n{_words([str(error)])}")
     # Always in view: Streamlit forgets an upload whose widget is left out, and a hidden one is a trap.
     files = _ask_for_policies()
-    if model:
-        _unroll(model, files)
+    if mdp:
+        _unroll(mdp, files)
     _downloads()
 
 
@@ -66,8 +67,7 @@ def _ask_for_policies() -> list[Upload]:
         "Or paste a table, with a row for each state",
         placeholder="state,my policy\nfresh,study",
         height=68,
-        key=PASTED,
-        persist_state="session",
+        **kept(PASTED),
     )
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     return [*uploads, Upload("Pasted policies", pasted)] if pasted.strip() else uploads
@@ -77,13 +77,45 @@ def _remove_policies() -> None:
     st.session_state.update({PASTED: "", REMOVALS: st.session_state.get(REMOVALS, 0) + 1})
 
 
-def _unroll(model: Model, files: list[Upload]) -> None:
-    mdp = model.mdp
+def _unroll(mdp: Mdp, files: list[Upload]) -> None:
+    options = _ask_for_options(mdp, bool(files))
+    layout_key = f"import-layout-{hash(tuple(files))}"
+    reading, adding, differing = st.columns([2, 1, 1])
+    layout = None
+    if files:
+        layout = reading.selectbox(
+            "Layout of your policies",
+            LAYOUTS,
+            index=None,
+            format_func=lambda name: f"{name}: {LAYOUTS[name]}",
+            placeholder="as the headings and cells show",
+            **kept(layout_key),
+        )
+        options["add"] = adding.pills("Add to yours", BASELINES, selection_mode="multi", **kept("import-add"))
+    if options["variations"]:
+        label, usual = "States that a variation changes", round(100 * DEFAULT_SHARE)
+        options["share"] = differing.slider(label, 1, 100, usual, format="%d%%", **kept("import-share")) / 100
+    if (own := _read_policies(files, mdp, options["horizon"], layout, layout_key)) is None:
+        return
+    try:
+        _offer(Unrolling(mdp, own, **options))
+    except HorizonTooLong as error:
+        st.error(_words([str(error).removesuffix(error.command)]))
+        st.code(error.command, "sh", wrap_lines=True)
+        if largest := error.largest:
+            st.button(f"Use horizon {largest}", on_click=_set, args=(HORIZON, largest))
+    except InputError as error:
+        st.error(_words([str(error)]))
+
+
+def _set(key: str, value: object) -> None:
+    st.session_state[key] = value
+
+
+def _ask_for_options(mdp: Mdp, own_policies: bool) -> dict[str, Any]:
     first, second, third, fourth = st.columns(4)
     _suggest_horizon(mdp)
-    horizon = first.number_input(
-        "Horizon (decisions in an episode)", 1, limits.LAYERS, key=HORIZON, persist_state="session"
-    )
+    horizon = first.number_input("Horizon (decisions in an episode)", 1, limits.LAYERS, **kept(HORIZON))
     # A key that holds what the value depends on keeps one import's value out of the next.
     start = second.selectbox(
         "Start",
@@ -93,82 +125,22 @@ def _unroll(model: Model, files: list[Upload]) -> None:
         accept_new_options=True,
         help="Choose or type a state, or type a distribution such as `a=0.3, b=0.7`. "
         "`uniform` starts from any state with equal chance.",
-        key=f"import-start-{hash((title_of(model.source), *mdp.state_names))}",
-        persist_state="session",
+        **kept(f"import-start-{hash((mdp.title, *mdp.state_names))}"),
     )
     stored = 1.0 if mdp.discount is None else mdp.discount
     discount = third.number_input(
-        "Discount (1 for none)",
-        0.0,
-        1.0,
-        stored,
-        0.01,
-        "%g",
-        key=f"import-discount-{stored}",
-        persist_state="session",
+        "Discount (1 for none)", 0.0, 1.0, stored, 0.01, "%g", **kept(f"import-discount-{stored}")
     )
     variations = fourth.number_input(
         "Variations of the optimal policy",
         0,
         limits.POLICIES - len(BASELINES),
-        0 if files else DEFAULT_VARIATIONS,
+        0 if own_policies else DEFAULT_VARIATIONS,
         help="Each takes another action at a few random states.",
-        key="import-variations" + "-beside" * bool(files),
-        persist_state="session",
+        **kept("import-variations" + "-beside" * own_policies),
     )
-    reading, adding, differing = st.columns([2, 1, 1])
-    layout_key, layout, add, percent = (
-        f"import-layout-{hash(tuple(files))}",
-        None,
-        [],
-        round(100 * DEFAULT_SHARE),
-    )
-    if files:
-        layout = reading.selectbox(
-            "Layout of your policies",
-            LAYOUTS,
-            index=None,
-            format_func=lambda name: f"{name}: {LAYOUTS[name]}",
-            placeholder="as the headings and cells show",
-            key=layout_key,
-            persist_state="session",
-        )
-        add = adding.pills(
-            "Add to yours", BASELINES, selection_mode="multi", key="import-add", persist_state="session"
-        )
-    if variations:
-        percent = differing.slider(
-            "States that a variation changes",
-            1,
-            100,
-            percent,
-            format="%d%%",
-            key="import-share",
-            persist_state="session",
-        )
-    if (read := _read_policies(files, mdp, horizon, layout, layout_key)) is None:
-        return
-    try:
-        unrolling = Unrolling(
-            mdp,
-            horizon=horizon,
-            start=start,
-            discount=None if discount == stored else discount,
-            policies=read[0],
-            remarks=read[1],
-            add=add,
-            variations=variations,
-            share=percent / 100,
-            files=evaluate_arguments(model.source, files, layout, model.column, model.rewards),
-        )
-        _offer(unrolling, title_of(model.source))
-    except HorizonTooLong as error:
-        st.error(_words([str(error).removesuffix(error.command)]))
-        st.code(error.command, "sh", wrap_lines=True)
-        if largest := error.largest:
-            st.button(f"Use horizon {largest}", on_click=st.session_state.update, args=({HORIZON: largest},))
-    except InputError as error:
-        st.error(_words([str(error)]))
+    chosen = None if discount == stored else discount
+    return {"horizon": horizon, "start": start, "discount": chosen, "variations": variations}
 
 
 def _suggest_horizon(mdp: Mdp) -> None:
@@ -181,36 +153,32 @@ def _suggest_horizon(mdp: Mdp) -> None:
 
 def _read_policies(
     files: list[Upload], mdp: Mdp, horizon: int, layout: str | None, layout_key: str
-) -> tuple[dict[str, PolicyTable], list[str]] | None:
+) -> OwnPolicies | None:
     try:
-        return read_policies(files, mdp.space, horizon=horizon, layout=layout)
+        read = partial(read_policies, files, mdp.space, horizon=horizon, layout=layout)
+        return session.kept("import-policies", (mdp, *files, horizon, layout), read)
     except TwoReadings as error:
         st.info(text.markdown(f"{str(error).partition(' two ways')[0]} two ways. Which is it?"))
         with st.container(horizontal=True):
             for name in error.layouts:
                 label = LAYOUTS[name].capitalize()
-                st.button(
-                    label,
-                    key=f"import-as-{name}",
-                    on_click=st.session_state.update,
-                    args=({layout_key: name},),
-                )
+                st.button(label, f"import-as-{name}", on_click=_set, args=(layout_key, name))
     except InputError as error:
         st.error(f"**Your policies do not fit this MDP.**  \n{_words([str(error)])}")
         st.button("Remove my policies", on_click=_remove_policies)
     return None
 
 
-def _offer(unrolling: Unrolling, title: str) -> None:
-    if remarks := unrolling.notes[len(unrolling.mdp.notes) :]:
-        st.warning(_words(remarks))
+def _offer(unrolling: Unrolling) -> None:
+    if unrolling.remarks:
+        st.warning(_words(unrolling.remarks))
     with st.container(horizontal=True, vertical_alignment="center"):
         go = st.button("Import and compare", type="primary", key="import-go")
         names = some([*unrolling.own, *unrolling.added], 6)
         st.markdown(f"With a layer for each step, it has {unrolling.size}: {text.markdown(names)}.")
     if go:
         with st.spinner("Unrolling…"):
-            session.open_scenario(unrolling.build(title))
+            session.open_scenario(unrolling.build())
         st.switch_page(navigation.script("compare"))
 
 
@@ -222,10 +190,8 @@ def _downloads() -> None:
         st.caption("Once the open scenario is finished, you can download it here as tables.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"The other way: download the open scenario ({counted(len(scenario.layers), 'layer')}) as CSV.",
-            width="content",
-        )
+        layers = counted(len(scenario.layers), "layer")
+        st.caption(f"The other way: download the open scenario ({layers}) as CSV.", width="content")
         for label, write in (("Transitions", to_table), ("Policies", to_policy_table)):
             st.download_button(
                 label,

@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 from mpe_core import InputError, evaluate, load, rank
-from mpe_core.evaluation import overlap, paths
-from mpe_core.evaluation.run import open_run
+from mpe_core.evaluation import open_run, overlap, paths
 from tests.evaluation.systems import Environment, World, as_csv, coin_walk, logged
 from tests.reference.enumeration import return_law
 from tests.reference.laws import assert_law

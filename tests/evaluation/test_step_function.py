@@ -12,8 +12,7 @@ import numpy as np
 import pytest
 
 from mpe_core import InputError, evaluate, load, rank
-from mpe_core.evaluation import sharing
-from mpe_core.evaluation.run import open_run
+from mpe_core.evaluation import open_run, sharing
 from tests.evaluation.systems import World, coin_walk
 from tests.reference.laws import assert_law, assert_same_law
 from tests.reference.running import run_rounds
@@ -97,6 +96,14 @@ def test_a_result_pickles_prints_briefly_and_has_a_frame():
     assert "<table>" in result._repr_html_()
     assert result.best == "π1"
     assert result.to_frame().set_index("policy").loc["π3", "low"] == result.intervals["π3"][0]
+
+
+def test_names_that_are_decimals_keep_their_zeros():
+    prices = "s,a,to,p,r\n2.50,9.90,2.50,1,4\n2.50,1.1,2.50,1,1\n2.50,1.10,2.50,1,2\n"
+    table, options = "state,dear,odd\n2.50,9.90,1.10\n", {"horizon": 1, "returns": (0, 4)}
+    assert evaluate(prices, table, budget=200, **options).estimates.tolist() == [4, 2]
+    log = "episode,state,action,reward\n1,2.50,9.90,4\n2,2.50,1.10,2\n"
+    assert evaluate(log, table, **options).episodes.tolist() == [1, 1]
 
 
 def test_a_function_is_asked_at_every_visit():
@@ -204,6 +211,11 @@ def test_a_policy_s_mistake_names_it_and_the_state(policy, told):
         ({"discount": 1.5}, "discount"),
         ({"policies": {}}, "name"),
         ({"policies": coin_walk}, "name"),
+        ({"policies": []}, "no policies"),
+        (
+            {"policies": {"low": COINS["low"], "file": "state,low,high\n0,0,1\n"}},
+            "also has a policy named “low”",
+        ),
         ({"source": 7}, "must be a step function"),
     ],
 )

@@ -11,11 +11,10 @@ from hypothesis import strategies as some
 from hypothesis.extra import numpy as some_numpy
 
 import mpe_core
-from mpe_core.importers import read_model, read_policies
+from mpe_core.importers import read_policies
 from mpe_core.importers.layouts import LAYOUTS
 from mpe_core.importers.sources import Upload
 from mpe_core.importers.space import Space
-from mpe_core.importers.unroll import Unrolling
 from mpe_core.scenario.reader import parse
 
 TABLE = "s,a,next,p,r\ndry,idle,dry,1,0.5\ndry,water,lush,1,-1\nlush,idle,dry,1,4\nlush,1,out,1,0\n"
@@ -49,7 +48,7 @@ def refused_or_sound(make):
 
 
 def imported(data):
-    return Unrolling(read_model(data), horizon=3, variations=1).build()
+    return mpe_core.from_table(data, horizon=3, variations=1)
 
 
 def packed(**arrays):

@@ -249,9 +249,9 @@ def test_without_a_model():
     q = np.zeros((5, 4, 2, 2)) + 0.5
     q[3, 2, 1, 1] = 9
     space = Space(actions=["0", "1"], axes=3)
-    policies, _ = read_policies({"q": q, "file": 'state,p\n"(3,2,True)",1\n'}, space, horizon=4)
+    policies, _, _ = read_policies({"q": q, "file": 'state,p\n"(3,2,True)",1\n'}, space, horizon=4)
     assert [policy.at(space.state("(3, 2, 1)"), 1) for policy in policies.values()] == ["1", "1"]
-    policies, _ = read_policies({"q": Q, "steps": BY_STEP, "mixed": MIXED}, Space(), horizon=5)
+    policies, _, _ = read_policies({"q": Q, "steps": BY_STEP, "mixed": MIXED}, Space(), horizon=5)
     assert [policy.at("0", 2) for policy in policies.values()] == ["2", "0", {"0": 0.5, "2": 0.5}]
 
 

@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 import mpe_core
 from mpe_core import InputError
-from mpe_core.importers import Remark, from_table, read_model
+from mpe_core.importers import Remark, from_table
 from mpe_core.importers.sources import Upload
 from mpe_core.importers.table import read_table
-from mpe_core.importers.unroll import Unrolling
 from mpe_core.scenario.reader import parse
 
 HEADER = "state,action,next state,probability,reward\n"
@@ -248,7 +247,7 @@ ROWS = st.lists(CELLS | st.text(max_size=3), max_size=7) | st.tuples(NAMES, NAME
 )
 def test_any_input_is_refused_or_gives_a_finished_scenario(data):
     try:
-        scenario = Unrolling(read_model(Upload("table", data)), horizon=3).build()
+        scenario = from_table(Upload("table", data), horizon=3)
     except InputError as error:
         assert str(error)
     else:

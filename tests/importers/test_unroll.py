@@ -27,10 +27,8 @@ def test_values_and_sizes_of_random_mdps(seed, values):
         best, even, own = best.max(axis=0), even.mean(axis=0), own[plan, np.arange(states)]
 
     mdp = read_arrays(P, R)
-    policies, _ = read_policies({"own": plan}, mdp.space, horizon=horizon)
-    unrolling = Unrolling(
-        mdp, horizon=horizon, start=start, discount=discount, policies=policies, add=BASELINES
-    )
+    policies = read_policies({"own": plan}, mdp.space, horizon=horizon)
+    unrolling = Unrolling(mdp, policies, horizon=horizon, start=start, discount=discount, add=BASELINES)
     scenario = unrolling.build()
     assert values(scenario) == pytest.approx(
         {"own": start @ own, "optimal": start @ best, "uniform": start @ even}
@@ -156,7 +154,8 @@ FUNNEL = "s,a,to,p,r,done\nvisit,ask,cart,0.5,0,\nvisit,ask,lost,0.5,0,\ncart,as
     [(1, [["visit@1"], ["lost@2"]]), *((h, [["visit@1"], ["cart@2", "lost@2"], ["paid@3"]]) for h in (2, 9))],
 )
 def test_terminal_states_keep_their_names(horizon, layers, values):
-    unrolling = Unrolling(read_model(FUNNEL), horizon=horizon)
+    mdp = read_model(FUNNEL)
+    unrolling = Unrolling(mdp, read_policies(None, mdp.space, horizon=horizon), horizon=horizon)
     scenario = unrolling.build()
     assert [list(layer) for layer in scenario.layers] == layers
     assert (unrolling.size.layers, unrolling.size.states) == (len(layers), sum(map(len, layers)))
