@@ -6,6 +6,7 @@ import streamlit as st
 
 from mpe_core.scenario.checks import mdp_problems
 from mpe_core.scenario.document import Scenario
+from mpe_ui.server import turns
 
 TITLES = {
     "start": "Start",
@@ -32,9 +33,10 @@ def repair_link(scenario: Scenario) -> None:
 
 def run() -> None:
     """Show the menu and run the page that the address names."""
-    page = _menu()
-    _page.set(page.url_path or "start")
-    page.run()
+    with turns.page():
+        page = _menu()
+        _page.set(page.url_path or "start")
+        page.run()
 
 
 def current_page() -> str:

@@ -1,9 +1,8 @@
 """All long work of the pages goes through here: a cap, progress, fair turns, and results kept for everybody.
 
-Work is a function that reports its progress often. At a report it may have to wait, since the job that has
-had the least processor time goes next. A report also lets Streamlit end a job whose visitor has moved on.
-Short jobs go to worker processes when visitors compute at once. With one thread, as in the browser, no job
-ever meets another, so nothing waits and no worker starts.
+Work is a function that reports its progress often. At a report it may have to wait for its turn, and
+Streamlit may end it if its visitor has moved on. Short jobs go to worker processes when visitors compute at
+once. With one thread, as in the browser, no job ever meets another, so nothing waits and no worker starts.
 """
 
 import sys
@@ -11,7 +10,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from functools import partial
-from threading import Event, Lock
+from threading import Lock
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -21,7 +20,7 @@ from mpe_core.cache import lru_by_size
 from mpe_core.lab.numerals import numeral
 from mpe_core.progress import Progress
 from mpe_ui import text
-from mpe_ui.server import workers
+from mpe_ui.server import turns, workers
 
 T = TypeVar("T")
 
@@ -32,9 +31,8 @@ BACKSTOP = 30.0
 SHORT = (0.004, 1.0)
 # A scenario of a greater `Truth.size` takes longer to hand over than short work does.
 PORTABLE_SIZE = 400_000
-# A turn lasts until the first report after SLICE seconds. One that stays silent for LAPSE is passed on.
+# A job's turn lasts until its first report after this many seconds.
 SLICE = 0.03
-LAPSE = 0.3
 # A progress bar appears after this many seconds, and is redrawn as often.
 SHOW_EVERY = 0.3
 _own_time = time.monotonic if sys.platform == "emscripten" else time.thread_time
@@ -45,6 +43,7 @@ _kept: "LRUCache[Hashable, tuple[Any, int]]" = lru_by_size(
     lambda found: found[1], total=4_000_000, fewest=5, most=512
 )
 _under_way: dict[Hashable, tuple["_Job", Future[Any]]] = {}
+_jobs: set["_Job"] = set()
 
 
 class TooMuchWorkError(Exception):
@@ -65,7 +64,7 @@ def is_kept(key: Hashable) -> bool:
 
 def is_busy() -> bool:
     """Whether anybody's work is running or waiting."""
-    return bool(_turns.jobs)
+    return bool(_jobs)
 
 
 def run(
@@ -105,8 +104,10 @@ def computed(
             first, outcome = _under_way.setdefault(key, (job, own))
         if first is job:
             break
+        turns.leave()
         while not wait([outcome], SHOW_EVERY).done:
             job.show(*first.latest)
+        turns.resume()
         # If the first visitor left midway there is neither a result nor an error, and one of us takes over.
         outcome.result()
     try:
@@ -124,41 +125,6 @@ def computed(
             own.set_result(None)
 
 
-class _Turns:
-    """Lets one job run at a time, so that the threads of other pages compete with one, however many wait."""
-
-    def __init__(self) -> None:
-        self.jobs: set[_Job] = set()
-        self._waiting: dict[_Job, Event] = {}
-        self._holder: _Job | None = None
-        self._since = 0.0
-        self._lock = Lock()
-
-    def wait(self, job: "_Job") -> None:
-        granted = self._waiting[job] = Event()
-        self._pass_on(job)
-        while not granted.wait(LAPSE):
-            job.show(*job.latest)
-            self._pass_on(job)
-
-    def leave(self, job: "_Job") -> None:
-        with self._lock:
-            self.jobs.discard(job)
-            self._waiting.pop(job, None)
-        self._pass_on(job)
-
-    def _pass_on(self, giver: "_Job") -> None:
-        with self._lock:
-            if self._holder in (None, giver) or time.monotonic() > self._since + LAPSE:
-                self._holder = min(list(self._waiting), key=lambda job: job.used, default=None)
-                self._since = time.monotonic()
-                if self._holder:
-                    self._waiting.pop(self._holder).set()
-
-
-_turns = _Turns()
-
-
 class _Job:
     """One visitor's use of the processor. Time is the thread's own, so a busy server refuses no more."""
 
@@ -170,15 +136,16 @@ class _Job:
         self._shown = False
 
     def run(self, work: Callable[[Progress], T], seconds: float, portable: bool) -> T:
-        _turns.jobs.add(self)
+        _jobs.add(self)
         try:
-            if len(_turns.jobs) > 1:
+            if len(_jobs) > 1:
                 workers.start()
             here = partial(self._run_here, work)
             short = portable and SHORT[0] <= seconds < SHORT[1]
-            result = workers.run(work, self.show, otherwise=here) if short else here()
+            result = workers.run(work, self._await_worker, otherwise=here) if short else here()
         finally:
-            _turns.leave(self)
+            _jobs.discard(self)
+            turns.resume()
         self.hide()
         return result
 
@@ -191,27 +158,27 @@ class _Job:
         if self._place and self._shown:
             self._place.empty()
 
+    def _await_worker(self, share: float, doing: str) -> None:
+        turns.leave()
+        self.show(share, doing)
+
     def _run_here(self, work: Callable[[Progress], T]) -> T:
         self._begin_slice()
         return work(self._report)
 
     def _begin_slice(self) -> None:
         self._slice_ends = time.monotonic() + SLICE
-        self._own, self._all = _own_time(), time.process_time()
+        self._own = _own_time()
 
     def _report(self, share: float, doing: str) -> None:
         # Samplers report thousands of times a second, and reading a thread's time is a system call.
         if time.monotonic() < self._slice_ends:
             return
-        own, everybody = _own_time() - self._own, time.process_time() - self._all
-        self.used, self.latest = self.used + own, (share, doing)
+        self.used, self.latest = self.used + _own_time() - self._own, (share, doing)
         if self.used > BACKSTOP:
             raise TooMuchWorkError(f"This was stopped after {BACKSTOP:g} seconds of computing.")
         self.show(share, doing)
-        # Python runs one thread at a time, so if pages ran meanwhile, leave them the interpreter for a while.
-        if sys.platform != "emscripten" and everybody > 1.25 * own:
-            time.sleep(min(2 * (everybody - own), 2 * SLICE))
-        _turns.wait(self)
+        turns.wait(self.used, lambda: self.show(share, doing))
         self._begin_slice()
 
 

@@ -58,8 +58,9 @@ def run(work: Callable[["Progress"], T], waiting: "Progress", otherwise: Callabl
         try:
             future = pool.submit(_with_deadline, work)
             try:
-                while not wait([future], timeout=0.1).done:
+                while not future.done():
                     waiting(0, "")
+                    wait([future], timeout=0.1)
             finally:
                 future.cancel()
             return future.result()

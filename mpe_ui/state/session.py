@@ -125,7 +125,8 @@ def setting(
     Settings come from files and links, so each must have the default's type, be one of `among` and lie
     `within` the bounds. Of a list, each item must be one of `among`.
     """
-    value: Any = current().settings.get(name, default)
+    # The frame has made the edits. To look for more at each of a page's many reads takes a tenth longer.
+    value: Any = st.session_state["history"].scenario.settings.get(name, default)
     if isinstance(default, float) and type(value) is int and abs(value) < 2**53:
         value = float(value)
     if type(value) is not type(default):

@@ -13,7 +13,7 @@ from mpe_core import InputError
 from mpe_core.finder.claims import CLAIMS
 from mpe_core.finder.search import BOUNDS
 from mpe_ui.homework.searching import TimedSearch
-from mpe_ui.server import scheduler, workers
+from mpe_ui.server import scheduler, turns, workers
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +50,7 @@ def test_work_that_was_mispredicted_is_stopped(monkeypatch):
     with pytest.raises(scheduler.TooMuchWorkError, match="stopped"):
         computed("endless", endless, place)
     place.progress.assert_called_with(0.5, r"a \*\*name\*\*")
-    assert not scheduler.is_kept("endless") and not scheduler._turns.jobs
+    assert not scheduler.is_kept("endless") and not scheduler.is_busy()
 
 
 class Left(BaseException):
@@ -80,7 +80,7 @@ def test_equal_work_is_done_once_while_it_runs_and_taken_over_if_its_visitor_lea
 
 def test_long_jobs_advance_evenly_and_a_newcomer_goes_first(visitors, monkeypatch):
     monkeypatch.setattr(scheduler, "SLICE", 0.0)
-    monkeypatch.setattr(scheduler, "LAPSE", 60.0)
+    monkeypatch.setattr(turns, "LAPSE", 60.0)
     together, order, ticks = Barrier(4), [], {}
     # Each reading of a thread's clock is one tick, so that the test does not depend on the machine's load.
     monkeypatch.setattr(
@@ -88,7 +88,7 @@ def test_long_jobs_advance_evenly_and_a_newcomer_goes_first(visitors, monkeypatc
     )
 
     def await_queue(length):
-        while len(scheduler._turns._waiting) < length:
+        while len(turns._line) < length:
             sleep(0.001)
 
     def steps(name, count, progress):
@@ -109,6 +109,31 @@ def test_long_jobs_advance_evenly_and_a_newcomer_goes_first(visitors, monkeypatc
     assert [order[:200].count(name) for name in range(4)] == pytest.approx([50] * 4, abs=2)
     first = order.index("newcomer")
     assert order[first : first + 20] == ["newcomer"] * 20
+
+
+def test_pages_run_one_at_a_time_in_their_order_and_one_that_awaits_a_result_stands_aside(
+    visitors, monkeypatch
+):
+    monkeypatch.setattr(turns, "LAPSE", 60.0)
+    order, started, over = [], Event(), Event()
+
+    def page(name, action):
+        with turns.page():
+            action()
+            order.append(name)
+
+    visitors.submit(computed, "key", lambda _: (started.set(), over.wait(60)))
+    assert started.wait(60)
+    with turns.page():
+        for name in ("awaiting", "second", "third"):
+            ahead = len(turns._line)
+            visitors.submit(page, name, partial(computed, "key", endless) if name == "awaiting" else Mock())
+            while len(turns._line) == ahead:
+                sleep(0.001)
+        order.append("first")
+    page("fourth", over.set)
+    visitors.shutdown()
+    assert order == ["first", "second", "third", "fourth", "awaiting"]
 
 
 def test_a_job_that_falls_silent_does_not_hold_the_others_up(visitors, monkeypatch):
