@@ -142,7 +142,7 @@ class _Job:
                 workers.start()
             here = partial(self._run_here, work)
             short = portable and SHORT[0] <= seconds < SHORT[1]
-            result = workers.run(work, self._await_worker, otherwise=here) if short else here()
+            result = workers.run(work, seconds, self._await_worker, here) if short else here()
         finally:
             _jobs.discard(self)
             turns.resume()

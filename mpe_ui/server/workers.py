@@ -4,6 +4,7 @@ They import this module, so it does without Streamlit.
 """
 
 import atexit
+import gc
 import importlib
 import logging
 import os
@@ -23,12 +24,15 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MOST_WORKERS = 4
+# Work that is predicted to take fewer seconds than this has workers of its own, so that it waits little.
+BRIEF = 0.15
+MOST_OF_A_KIND = 2
 # A worker cannot be interrupted, so it hands back work that takes more seconds than this.
 LONGEST = 3.0
 
 _started = Lock()
-_pool: Executor | None = None
+# By whether they are for brief work.
+_pools: dict[bool, Executor] = {}
 
 
 class _TooLongError(Exception):
@@ -43,18 +47,17 @@ def start() -> None:
 
 def stop() -> None:
     """Waits for a start that is under way, since a half-started pool would hold the server up."""
-    global _pool
     if _starter.is_alive():
         _starter.join()
-    pool, _pool = _pool, None
-    if pool:
-        pool.shutdown()
+    while _pools:
+        _pools.popitem()[1].shutdown()
 
 
-def run(work: Callable[["Progress"], T], waiting: "Progress", otherwise: Callable[[], T]) -> T:
+def run(
+    work: Callable[["Progress"], T], seconds: float, waiting: "Progress", otherwise: Callable[[], T]
+) -> T:
     """`work(progress)` in a worker, or `otherwise()` if none is ready or it cannot finish there."""
-    global _pool
-    if pool := _pool:
+    if pool := _pools.get(seconds < BRIEF):
         try:
             future = pool.submit(_with_deadline, work)
             try:
@@ -66,7 +69,7 @@ def run(work: Callable[["Progress"], T], waiting: "Progress", otherwise: Callabl
             return future.result()
         except BrokenExecutor:
             logging.getLogger(__name__).exception("A worker ended. The server does its work from now on.")
-            _pool = None
+            _pools.pop(seconds < BRIEF, None)
         except _TooLongError:
             pass
     return otherwise()
@@ -77,34 +80,36 @@ def _start() -> None:
     import loky
     from loky.backend import get_context
 
-    global _pool
     # However the server ends, its end of this pipe closes, and the workers notice.
     watched, held = get_context().Pipe(duplex=False)
     atexit.register(held.close)
-    count = min(loky.cpu_count(), MOST_WORKERS)
-    pool = loky.ProcessPoolExecutor(
-        count, initializer=_end_with_the_server, initargs=(watched,), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
+    count = min(max(loky.cpu_count() // 2, 1), MOST_OF_A_KIND)
+    options = {"initializer": _begin, "initargs": (watched,), "env": {"OPENBLAS_NUM_THREADS": "1"}}
+    pools = {brief: loky.ProcessPoolExecutor(count, **options) for brief in (True, False)}
     if sys.platform != "win32":
         # Ctrl+C is for the server to handle. The workers inherit this before they can say so themselves.
         importlib.import_module("multiprocessing.resource_tracker").ensure_running()
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    pool.submit(os.getpid).result()
-    _pool = pool
+    for brief, pool in pools.items():
+        pool.submit(os.getpid).result()
+        _pools[brief] = pool
 
 
 _starter = Thread(target=_start, daemon=True)
 
 
-def _end_with_the_server(watched: "Connection") -> None:
-    def watch() -> None:
+def _begin(watched: "Connection") -> None:
+    def end_with_the_server() -> None:
         with suppress(EOFError, OSError):
             watched.recv()
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=watch, daemon=True).start()
+    Thread(target=end_with_the_server, daemon=True).start()
     importlib.import_module("mpe_core.lab.comparison")
+    gc.freeze()
+    if sys.platform != "win32":
+        os.nice(5)  # Every visitor needs the server's own process, so it goes first.
 
 
 def _with_deadline(work: Callable[["Progress"], T]) -> T:

@@ -24,14 +24,14 @@ def pool():
     # In a thread of its own, as in the server, since it blocks Ctrl+C there.
     (starter := Thread(target=workers._start)).start()
     starter.join()
-    yield workers._pool
+    yield dict(workers._pools)
     workers.stop()
 
 
 @pytest.fixture
 def in_a_worker(pool):
-    workers._pool = pool
-    return partial(workers.run, waiting=lambda *_: None, otherwise=lambda: "handed back")
+    workers._pools.update(pool)
+    return partial(workers.run, seconds=0.1, waiting=lambda *_: None, otherwise=lambda: "handed back")
 
 
 def test_a_result_is_the_same_and_shares_the_truth_and_the_methods_of_its_receiver(in_a_worker):
@@ -40,6 +40,11 @@ def test_a_result_is_the_same_and_shares_the_truth_and_the_methods_of_its_receiv
     assert there.to_dict() == here.to_dict()
     assert there.truth is here.truth
     assert there.methods["coupled"].entry.method is METHODS["coupled"]
+
+
+def test_brief_work_does_not_wait_for_longer_work(in_a_worker):
+    brief, longer = (in_a_worker(lambda _: os.getpid(), seconds=seconds) for seconds in (0.01, 0.9))
+    assert len({brief, longer, os.getpid()}) == 3
 
 
 def test_a_refusal_keeps_its_words(in_a_worker):
@@ -54,7 +59,7 @@ def test_work_that_a_worker_cannot_finish_is_handed_back(in_a_worker):
 
     assert in_a_worker(endless) == "handed back"
     assert in_a_worker(lambda _: os._exit(1)) == "handed back"
-    assert workers._pool is None
+    assert list(workers._pools) == [False]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Sends POSIX signals.")
