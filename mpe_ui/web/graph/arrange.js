@@ -99,7 +99,7 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
   }
   const { down } = drawing.form;
   const needs = down
-    ? { width: drawing.breadth * least, height: (drawing.length + 0.4 * drawing.air) * least }
+    ? { width: drawing.breadth * least, height: (drawing.length + 0.6 * drawing.air) * least }
     : {
         width: drawing.length * least,
         height: drawing.breadth * least <= HIGHEST ? drawing.breadth * least : 0,
@@ -119,10 +119,12 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
     (layer, i) => 2 * most(layer.map(({ y }, row) => Math.abs(y) + drawing.sizes[i].blocks[row].before)),
   );
   const stretch = Math.min(Math.max(room / most(spans), 0.7), 0.8 + 0.6 * airing, MOST_STRETCH);
+  // A drawing that would be a thin strip spreads its actions further.
+  const widestGap = Math.max((room - drawing.breadth) / 4, 18);
   let at = 0;
   const placed = drawing.sizes.map((sizes, index) => {
     const gaps = total(sizes.states.map(({ actions }) => Math.max(actions.length - 1, 0)));
-    const gap = clamp((room - sizes.breadth) / (gaps + 2 * sizes.states.length), 0, sizes.squeezed ? 0 : 18);
+    const gap = sizes.squeezed ? 0 : clamp((room - sizes.breadth) / (gaps + 2 * sizes.states.length), 0, widestGap);
     const factor = Math.min(stretch, room / spans[index]);
     const blocks = sizes.blocks.map(({ before, after }, row) => {
       const more = (gap * Math.max(sizes.states[row].actions.length, 1)) / 2;

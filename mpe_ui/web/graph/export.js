@@ -65,6 +65,7 @@ export function flattened(element, spared = "title") {
     copy.setAttribute(name, plainColour(style.getPropertyValue(name)).replace(/^calc\((.*)\)$/, "$1"));
   }
   if (element.localName === "text") {
+    if (style.transform !== "none") copy.setAttribute("transform", style.transform);
     // The file cannot have the page's font. Where its own is wider, the text is kept to the room that it had.
     const [own, given] = [FILE_FONT, style.fontFamily].map((family) =>
       widthInEms(copy.textContent ?? "", family, `${style.fontStyle} ${style.fontWeight}`),

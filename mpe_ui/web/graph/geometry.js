@@ -4,7 +4,7 @@
 /** @import { ActionSizes, StateSizes } from "./measure.js" */
 /** @import { ActionShape, ArrowShape, Box, Lettering, Scene, Shapes, StateShape } from "./types.js" */
 import { labelAt } from "./labels.js";
-import { ARROWHEAD, SIDE, acrossOf, alongOf, headed } from "./measure.js";
+import { ARROWHEAD, SIDE, STUB, acrossOf, alongOf, headed } from "./measure.js";
 import { boxAround, unionOf } from "./plane.js";
 import { clamp } from "../shared/svg.js";
 
@@ -180,7 +180,7 @@ class Shaper {
         [u, v],
         [u + side / 2, v],
         [shifted + fan, level],
-        [shifted + (target ? crossing : rewards), level],
+        [shifted + (target ? crossing : rewards + STUB), level],
       ];
       if (target) {
         const { at, sizes } = target.layer;
@@ -195,7 +195,7 @@ class Shaper {
       }
       /** @type {ArrowShape["kind"]} */
       const kind = target ? "inner" : outcome.to === null ? "end" : atEdge && !found ? "onward" : "dangling";
-      if (kind === "onward" || kind === "dangling") points.push([shifted + rewards + 16, level]);
+      if (kind === "onward" || kind === "dangling") points.push([shifted + rewards + 2 * STUB, level]);
       shape.arrows[index] = {
         outcome,
         from: shape,

@@ -89,6 +89,7 @@ export class Graph {
     if (options.suitFrame) this.camera.addEdges();
     this.footer = html("div", { class: "graph-footer" }, this.root);
     this.#pager = html("div", { class: "graph-pager" }, this.footer);
+    this.hint = html("div", { class: "graph-hint", hidden: "" }, this.footer, "Zoom in for more labels");
     this.tools = html("div", { class: "graph-tools" }, this.footer);
     iconButton(this.tools, "Zoom out", "M6 12h12", () => this.camera.zoomBy(1 / 1.3));
     iconButton(this.tools, "Zoom in", "M6 12h12M12 6v12", () => this.camera.zoomBy(1.3));
@@ -226,6 +227,7 @@ export class Graph {
       const size = Number(label.getAttribute("data-size"));
       label.classList.toggle("illegible", size < (size >= TYPE_SIZE ? LINGERING : 1) * least);
     }
+    this.hint.hidden = !this.drawing.querySelector(".illegible");
   }
 
   /** Light an action with its arrows and their labels. @param {Hit} [hit] */

@@ -10,7 +10,7 @@ const LINE_HEIGHT = 1.25;
 const MOST_LETTERS = 18;
 // Each kind's face, its size, and its padding at either end. graph.css sets the same faces, or lighter ones.
 const KINDS = {
-  state: { face: "600", size: 13, padding: 2 },
+  state: { face: "600", size: 13, padding: 3 },
   action: { face: "italic 400", size: TYPE_SIZE, padding: 2 },
   chance: { face: "600", size: TYPE_SIZE, padding: 2.5 },
   reward: { face: "700", size: TYPE_SIZE, padding: 4.5 },

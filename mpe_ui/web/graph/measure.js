@@ -15,6 +15,8 @@ import { most, total } from "./plane.js";
 export const RADIUS = 16;
 export const SIDE = 11;
 export const ARROWHEAD = 8;
+/** How far an arrow that ends the episode runs on after its labels. */
+export const STUB = 8;
 const ROW = 16;
 // Across: between the rows of an action, between actions, and between states.
 const [ROW_GAP, ACTION_GAP, STATE_GAP] = [1.5, 5, 6];
@@ -53,19 +55,12 @@ function measureAction(action, form) {
     : undefined;
   const name = lettering("action", action.name, family);
   const spread = total(rows.map(({ across }) => across)) + acrossOf(form, more);
-  // How far the name stands from the stem.
-  const lift = Math.max(SIDE, acrossOf(form, pieces?.set), headed(form) ? spread : 0) / 2;
-  const before = Math.max(spread / 2, lift + acrossOf(form, name)) + ACTION_GAP / 2;
-  return {
-    action,
-    name,
-    rows,
-    more,
-    spread,
-    lift,
-    before,
-    after: Math.max(spread / 2, lift) + ACTION_GAP / 2,
-  };
+  // How far the name stands from the stem, and how far the player may push it with an active set.
+  const lift = Math.max(SIDE, headed(form) ? spread : 0) / 2;
+  const pushed = Math.max(lift, acrossOf(form, pieces?.set) / 2);
+  const before = Math.max(spread / 2, pushed + acrossOf(form, name)) + ACTION_GAP / 2;
+  const after = Math.max(spread / 2, pushed) + ACTION_GAP / 2;
+  return { action, name, rows, more, spread, lift, before, after };
 }
 
 /** @param {SceneState} state @param {Form} form */
@@ -128,7 +123,7 @@ export function measureLayer(layer, form, room = Infinity) {
     breadth: breadth(),
     ...columnsOf(states, form, nameSize, radius),
     /** What the layer would take along on top of its length, to look its best. */
-    air: arrows ? 22 + 4 * Math.min(arrows, 12) : 0,
+    air: arrows ? 14 + 5.5 * Math.min(arrows, 12) : 0,
   };
 }
 
@@ -167,7 +162,7 @@ function columnsOf(states, form, nameSize, radius) {
     .map(({ reward }) => alongOf(form, reward) * nameSize + die + 4);
   // An end state's reward and die come after it, and tokens whose episode has ended rest after their arrow.
   const ended = prizes.length ? Math.max(radius, along([group]) / 2) + 3 + most(prizes) : half;
-  const resting = rows.some(({ outcome }) => outcome.to === null) ? along([group]) + 4 : 0;
+  const resting = rows.some(({ outcome }) => outcome.to === null) ? STUB + along([group]) + 4 : 0;
   const crossing = Math.max(actions.length ? labels : 0, ended, half);
   const onward = rows.some(({ outcome }) => outcome.to !== null) ? NARROWEST_CROSSING : 0;
   return {

@@ -141,7 +141,7 @@ export class MeanCounter {
       const at = Math.min(Math.max(y + 2, free), index ? 52 : 25);
       svg("path", { class: `level ${kind}`, d: `M0 ${y}H${right}L${right + 8} ${at - 3}` }, chart);
       svg("text", { class: "start figure", x: right + 12, y: at }, chart, name);
-      svg("text", { class: "start", x: right + 12, y: at + 12 }, chart, gloss);
+      svg("text", { class: "start", x: right + 12, y: at + 13 }, chart, gloss);
       free = at + 27;
     }
     if (!now) return;

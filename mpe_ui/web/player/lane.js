@@ -4,11 +4,12 @@
 /** @import { MapData } from "../map/types.js" */
 /** @import { Spot } from "./spots.js" */
 /** @import { Beat, Move, PlayerData, Tracing } from "./types.js" */
+import { SIDE } from "../graph/measure.js";
 import { boxAround, meet } from "../graph/plane.js";
 import { MapGraph } from "../map/map_graph.js";
 import { html, svg } from "../shared/svg.js";
 import { MapSpots } from "./map_spots.js";
-import { MOST_TOKENS, roomForPieces } from "./pieces.js";
+import { MOST_TOKENS, PADDING, roomForPieces } from "./pieces.js";
 import { drawnBy } from "./rounds.js";
 import { Spots } from "./spots.js";
 import { Tokens } from "./tokens.js";
@@ -50,6 +51,13 @@ export class Lane {
     [this.#spots, this.#tokens, this.#trails] = this.#standOn(null);
     camera.onMove = () => this.#made.size !== camera.scale && this.#redo();
     this.graph.onDraw = () => {
+      const { shapes } = this.graph;
+      const { set, die } = roomForPieces(policies, shapes);
+      // How far an action's name gives way to the pieces on its square.
+      for (const [piece, side] of Object.entries({ set: shapes.down ? set.width : set.height, die: die - PADDING })) {
+        const far = `${(SIDE - side) / 2}px`;
+        this.root.style.setProperty(`--past-${piece}`, shapes.down ? `${far}, 0` : `0, ${far}`);
+      }
       this.#redo();
       if (this.#beats.length && !camera.held) this.show(this.#moment.beat, this.#moment.progress);
     };
@@ -141,6 +149,7 @@ export class Lane {
       const state = "state" in shape ? shape : "action" in shape ? shape.from : shape.from.from;
       const look = looks.get(shape) ?? (busy || state.state.layer <= passed ? "idle" : "open");
       if (mark.dataset.look !== look) mark.dataset.look = look;
+      if ("action" in shape) mark.classList.toggle("in-play", looks.has(shape) && state.state.layer === passed);
       if (!state.squeezed || "curve" in shape) continue;
       // The pieces carry their own names here. The graph's give way to them, and to the dice left behind.
       const covered =
