@@ -20,7 +20,7 @@
     for (const text of all(".drawing text")) if (!text.getClientRects().length) faults.push(`hidden: ${nameOf(text)}`);
   }
   const labels = boxed("text.label:not(.tag)");
-  const bodies = boxed(".body, .token rect, .die rect, .active-set");
+  const bodies = boxed(".body, .token rect, .die rect, .active-set, .swollen");
   labels.forEach(({ part, box }, index) => {
     for (const other of [...labels.slice(0, index), ...bodies])
       if (meet(box, other.box)) faults.push(`${nameOf(part)} meets ${nameOf(other.part)}`);
@@ -42,6 +42,7 @@
   }
   for (const [side, sign] of [["right", 1], ["bottom", 1], ["left", -1], ["top", -1]]) {
     const edge = graph.querySelector(`.graph-edge.${side}`);
+    if (!edge) break; // The editor's canvas has no end, and is dragged.
     if (whole && !edge.hidden) faults.push(`goes on at the ${side}`);
     for (let clicks = 0; !edge.hidden && clicks < 100; clicks++) edge.firstChild.click();
     const limit = side === "bottom" ? graph.querySelector(".graph-footer").getBoundingClientRect().top + 2

@@ -39,9 +39,17 @@ SCREENS = {
 }
 # With more arrows than this in a layer, a picture may leave labels to zooming and to tooltips.
 MOST_LABELLED = 24
-LOAD = """async ([graph, player, faults]) => {
-    for (const [kind, source] of Object.entries({ graph, player }))
-        window[kind] = (await import(`data:text/javascript,${encodeURIComponent(source)}`)).default;
+LOAD = """async ([graph, player, renderer, faults]) => {
+    const load = (source) => import(`data:text/javascript,${encodeURIComponent(source)}`);
+    [window.graph, window.player] = [(await load(graph)).default, (await load(player)).default];
+    const { Graph } = await load(renderer);
+    window.canvas = ({ parentElement, data: { scene, projector } }) => {
+        parentElement.style.height = "calc(100vh - 16rem)";
+        parentElement.classList.toggle("projector", projector);
+        const canvas = new Graph(parentElement, { bands: true, spareLayers: 1 });
+        canvas.draw(scene);
+        return () => canvas.destroy();
+    };
     window.faults = (0, eval)(faults);
 }"""
 MOUNT = """async ([kind, data, width]) => {
@@ -52,6 +60,7 @@ MOUNT = """async ([kind, data, width]) => {
     window.cleanUp = window[kind]({ parentElement, data });
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
 }"""
+ONE_GRAPH = "(demands) => faults(document.querySelector('.graph'), demands)"
 EVERY_STEP = """(demands) => {
     const [root, found] = [document.querySelector(".player"), new Set()];
     const step = root.querySelector(".step input");
@@ -85,12 +94,20 @@ class Screen:
         size = 125 if self.projector else 100
         theme = f":root {{ --st-font: 'Liberation Sans', Arial; font-size: {size}% }} body {{ padding: 0 }}"
         page.set_content(f"<!doctype html><style>{web.styles('shared/file.css', *PLAYER[1:])}{theme}</style>")
-        page.evaluate(LOAD, [web.bundle(GRAPH[0]), web.bundle(PLAYER[0]), FAULTS])
+        page.evaluate(LOAD, [*map(web.bundle, (GRAPH[0], PLAYER[0], "graph/graph.js")), FAULTS])
 
     def still(self, title, scene, **demands):
         data = {"scene": scene, "height": f"{self.frame[1]}px", "title": title, "projector": self.projector}
         self.page.evaluate(MOUNT, ["graph", data, self.frame[0]])
-        self._judge(title, "(demands) => faults(document.querySelector('.graph'), demands)", demands)
+        self._judge(title, ONE_GRAPH, demands)
+
+    def canvas(self, title, scenario):
+        """On the editor's columns."""
+        scene = scene_of(scenario)
+        for state in scene["states"]:
+            state["tag"] = "end" * state["ends"]
+        self.page.evaluate(MOUNT, ["canvas", {"scene": scene, "projector": self.projector}, self.width - 32])
+        self._judge(f"{title} edited", ONE_GRAPH, {"complete": True})
 
     def player(self, title, scenario, paired=False, **demands):
         data, _ = PlayerData(scenario, record(exact(scenario), numbers=[1])).data(title, (0, 0))
@@ -214,9 +231,8 @@ def test_no_exercise_omits_anything(screen):
         else:
             scenarios = [exercise.variant(seed).scenario for seed in range(2)]
         for index, scenario in enumerate(scenarios):
-            small = is_small(scenario)
-            whole = small and screen.width > 390 and not screen.projector
-            screen.still(f"exercise {number}.{index}", scene_of(scenario), complete=small, whole=whole)
+            whole = screen.width > 390 and not screen.projector
+            screen.still(f"exercise {number}.{index}", scene_of(scenario), complete=True, whole=whole)
     assert screen.found == {}
 
 
@@ -226,6 +242,16 @@ def test_random_drawings_read(screen):
         screen.still(f"random {seed}", scene_of(random_drawing(seed)), complete=True)
     for seed in range(4):
         screen.player(f"random {seed}", random_drawing(seed))
+    assert screen.found == {}
+
+
+@pytest.mark.slow
+def test_the_editors_canvas_reads(screen):
+    for name in EXAMPLES:
+        if is_small(scenario := build_example(name)):
+            screen.canvas(name, scenario)
+    for seed in range(6):
+        screen.canvas(f"random {seed}", random_drawing(seed))
     assert screen.found == {}
 
 
@@ -252,12 +278,17 @@ def test_pointing_at_an_action_lights_its_arrows_and_zooming_shows_what_was_left
     blank.locator(".action", has_text="quiz").locator(".body").hover(force=True)
     expect(blank.locator(".pointed .label:is(text)")).to_have_text(["0.4", "0.6", "quiz"])
 
+    hint = blank.get_by_text("Zoom in for more labels")
+    expect(hint).to_be_hidden()
+
     blank.set_content(graph_file(build_example("figure-4:K=64")))
+    expect(hint).to_be_visible()
     name = blank.locator(".action .name").get_by_text("a40", exact=True)
     expect(name).to_be_hidden()
     for _ in range(9):
         blank.get_by_role("button", name="Zoom in").click()
     expect(name).to_be_visible()
+    expect(hint).to_be_hidden()
 
 
 def test_numbers_are_written_as_python_writes_them(blank):

@@ -303,6 +303,42 @@ def test_equal_policies_keep_one_colour_when_they_part(offline):
     assert len(set(trails.evaluate_all("(all) => all.map((trail) => trail.style.stroke)"))) == 2
 
 
+def test_a_sampled_arrow_stays_grey_until_its_die_lands(offline):
+    saved = offline(build_example("recommender"), reduced_motion="no-preference")
+    saved.page.get_by_role("slider", name="Step").fill("1")
+    rolling = saved.page.evaluate(
+        """() => {
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
+            return [".die", "[data-look=drawn]"].map((part) => document.querySelectorAll(part).length);
+        }"""
+    )
+    assert rolling == [1, 0]
+    expect(saved.page.locator("[data-look=drawn]")).to_have_count(1)
+
+
+def test_a_name_stays_by_its_square_until_tokens_need_the_room(offline):
+    saved = offline(build_example("funnel"))
+    action = saved.page.locator(".coupled .action", has_text="arrive")
+
+    def gap():
+        name, square = (action.locator(part).bounding_box() for part in (".name", ".body"))
+        return square["y"] - name["y"] - name["height"]
+
+    assert gap() < 3
+    saved.press("PageDown")
+    assert gap() > 10
+
+
+def test_a_long_count_stays_inside_its_panel_on_a_projector(new_page):
+    scenario = build_example("frozen-lake-8x8:K=64")
+    page = new_page(reduced_motion="reduce")
+    page.set_content(player_file(scenario, record(exact(scenario), numbers=[1]), projector=True))
+    page.keyboard.press("End")
+    heading = page.locator(".round-cost .panel-heading")
+    expect(heading).to_contain_text(re.compile(r"without sharing \d,\d{3}"))
+    assert heading.evaluate("(heading) => heading.scrollWidth <= heading.clientWidth")
+
+
 def save(page, kind):
     page.get_by_role("button", name="Save the graph").first.click()
     with page.expect_download() as saving:

@@ -111,17 +111,18 @@ class Canvas {
   }
 
   #leaveRoom() {
-    const { bounds, width } = this.#surface.graph.camera;
+    const { camera, layerGap } = this.#surface.graph;
+    const { bounds, width } = camera;
     const first = this.#surface.scene?.window.layer ?? 0;
-    if (width > ROOMY_FROM) bounds.right = Math.max(bounds.right, (first + ROOMY_LAYERS) * LAYER_GAP);
+    if (width > ROOMY_FROM) bounds.right = Math.max(bounds.right, (first + ROOMY_LAYERS) * layerGap);
   }
 
   /** Keeps the place for the next layer in sight, if it has only just left. @param {EditedScene} scene */
   #revealSpareLayer({ layers }) {
-    const { camera } = this.#surface.graph;
-    const next = { x: layers * LAYER_GAP, y: (camera.height / 2 - camera.y) / camera.scale };
+    const { camera, layerGap } = this.#surface.graph;
+    const next = { x: layers * layerGap, y: (camera.height / 2 - camera.y) / camera.scale };
     const beyond = camera.toHost(next).x - camera.width;
-    if (beyond > 0 && beyond < 1.5 * LAYER_GAP * camera.scale) camera.reveal(next);
+    if (beyond > 0 && beyond < 1.5 * layerGap * camera.scale) camera.reveal(next);
   }
 
   /** @param {EditedScene} scene */
@@ -148,10 +149,10 @@ class Canvas {
   }
 
   #placeHeadings() {
-    const { camera } = this.#surface.graph;
+    const { camera, layerGap } = this.#surface.graph;
     const { style, dataset } = this.#headings;
-    const first = camera.toHost({ x: (this.#surface.scene?.window.layer ?? 0) * LAYER_GAP, y: 0 }).x;
-    const step = LAYER_GAP * camera.scale;
+    const first = camera.toHost({ x: (this.#surface.scene?.window.layer ?? 0) * layerGap, y: 0 }).x;
+    const step = layerGap * camera.scale;
     Object.assign(style, { left: `${first - step / 2}px`, gridAutoColumns: `${step}px` });
     dataset.room = step > 110 ? "wide" : step > 44 ? "narrow" : "none";
   }

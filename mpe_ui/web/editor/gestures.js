@@ -5,7 +5,7 @@
 /** @import { Surface } from "./surface.js" */
 /** @import { Address, Hit, Point } from "../graph/types.js" */
 import { addressOf, onControl } from "./surface.js";
-import { ACTION_OFFSET, LAYER_GAP, STATE_RADIUS } from "../graph/arrange.js";
+import { ACTION_OFFSET, STATE_RADIUS } from "../graph/arrange.js";
 import { svg } from "../shared/svg.js";
 
 const DRAG_SLACK = 5;
@@ -107,19 +107,21 @@ export class Gestures {
   /** @param {PointerEvent} event */
   #hover(event) {
     if (event.pointerType === "touch") return;
+    const { layerGap } = this.#surface.graph;
     const hit = this.#surface.hit(event);
     const spot = onControl(event) || this.#frame.card.open ? null : this.#spotAt(hit);
     const free = spot && (spot.layer > 0 || this.#edits.statesIn(0).length === 0);
     this.#surface.graph.root.style.cursor = hit.kind !== "layer" || free ? "pointer" : "";
     this.#ghost.replaceChildren();
-    if (free) this.#circle({ x: spot.layer * LAYER_GAP, y: this.#edits.freeHeight(spot.layer, spot.y) }, true);
+    if (free) this.#circle({ x: spot.layer * layerGap, y: this.#edits.freeHeight(spot.layer, spot.y) }, true);
   }
 
   /** Where a click would add a state. @param {Hit} hit */
   #spotAt({ kind, x, y }) {
-    const layer = Math.round(x / LAYER_GAP) + 0;
+    const { layerGap } = this.#surface.graph;
+    const layer = Math.round(x / layerGap) + 0;
     const { scene } = this.#surface;
-    if (!scene || kind !== "layer" || Math.abs(x - layer * LAYER_GAP) > COLUMN) return null;
+    if (!scene || kind !== "layer" || Math.abs(x - layer * layerGap) > COLUMN) return null;
     return layer >= scene.window.layer && layer <= this.#lastLayer() ? { layer, y } : null;
   }
 
@@ -134,7 +136,8 @@ export class Gestures {
     const state = this.#surface.find(from)?.state;
     if (!state) return null;
     const hit = this.#surface.graph.hit(event.clientX, event.clientY);
-    const [at, home, layer] = [{ x: hit.x, y: hit.y }, state.layer * LAYER_GAP, state.layer + 1];
+    const { layerGap } = this.#surface.graph;
+    const [at, home, layer] = [{ x: hit.x, y: hit.y }, state.layer * layerGap, state.layer + 1];
     if (from.action === undefined && Math.abs(hit.x - home) <= COLUMN) {
       return { at: { x: home, y: this.#edits.freeHeight(state.layer, hit.y, state.name) }, move: hit.y };
     }
@@ -143,7 +146,7 @@ export class Gestures {
     }
     if (from.action !== undefined && hit.x < home + ACTION_OFFSET + STATE_RADIUS) return { at, refusal: "" };
     if (layer > this.#lastLayer()) return { at, refusal: "Move the window on to see the next layer." };
-    const x = layer * LAYER_GAP;
+    const x = layer * layerGap;
     const away = (/** @type {{y: number}} */ other) => Math.abs(other.y - hit.y);
     const [near] = this.#edits.statesIn(layer).sort((a, b) => away(a) - away(b));
     if (near && away(near) <= SNAP) return { at: { x, y: near.y }, target: { to: near.name } };

@@ -15,8 +15,9 @@ import { clamp } from "../shared/svg.js";
  *   `at` is along and `places` are across. `bend` is added to the bend, and `gap` between actions.
  */
 
-/** On fixed columns. */
+/** On fixed columns. They are this far apart, or further by whole steps where labels are long. */
 export const LAYER_GAP = 260;
+const GAP_STEP = 40;
 export const FIXED_UNIT = 1.2;
 export const STATE_RADIUS = RADIUS * FIXED_UNIT;
 export const ACTION_OFFSET = 66;
@@ -49,19 +50,21 @@ function stackedAround(blocks, row, at) {
 /**
  * A state keeps its height, unless it would touch another. The others make room for the `anchor`.
  * @param {Scene} scene @param {string} family @param {StateShape} [anchor] As it was drawn before it grew.
- * @returns {Arrangement}
+ * @returns {Arrangement & {layerGap: number}}
  */
 export function onColumns(scene, family, anchor) {
   const form = { family, short: true };
-  const layers = layersOf(scene).map((layer, index) => {
+  const layers = layersOf(scene).map((layer) => {
     const sizes = measureLayer(layer, form);
     const blocks = sizes.blocks.map((block, row) => ({ ...block, at: layer[row].y / FIXED_UNIT }));
     const row = layer.findIndex(({ name, y }) => name === anchor?.state.name && y === anchor.state.y);
     const places = anchor && row >= 0 ? stackedAround(blocks, row, anchor.y / FIXED_UNIT) : stacked(blocks);
-    const at = ((scene.window.layer + index) * LAYER_GAP) / FIXED_UNIT;
-    return { sizes, at, places, bend: Math.max(ACTION_OFFSET / FIXED_UNIT - sizes.square, 0), gap: 0 };
+    return { sizes, places, bend: Math.max(ACTION_OFFSET / FIXED_UNIT - sizes.square, 0), gap: 0 };
   });
-  return { form, unit: FIXED_UNIT, layers };
+  const longest = most(layers.map(({ sizes, bend }, i) => sizes.length + bend + (layers[i + 1]?.sizes.lead ?? 0)));
+  const layerGap = LAYER_GAP + GAP_STEP * Math.max(Math.ceil((longest * FIXED_UNIT - LAYER_GAP) / GAP_STEP), 0);
+  const placed = layers.map((layer, i) => ({ ...layer, at: ((scene.window.layer + i) * layerGap) / FIXED_UNIT }));
+  return { form, unit: FIXED_UNIT, layers: placed, layerGap };
 }
 
 /**

@@ -185,12 +185,7 @@ class Shaper {
       if (target) {
         const { at, sizes } = target.layer;
         const head = Math.min(ARROWHEAD * sizes.nameSize, sizes.radius);
-        const tip = at - sizes.radius - head;
-        // On fixed columns, long names may leave no room for the crossing.
-        points.push(
-          [Math.max(at - sizes.lead, Math.min(shifted + crossing + 12, tip)), target.v],
-          [tip, target.v],
-        );
+        points.push([at - sizes.lead, target.v], [at - sizes.radius - head, target.v]);
         target.shape.head = head * this.#unit;
       }
       /** @type {ArrowShape["kind"]} */

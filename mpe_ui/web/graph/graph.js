@@ -44,6 +44,8 @@ export class Graph {
   };
   /** The frame that shows the whole drawing with every label, in pixels. @type {Extent} */
   needs = { width: 0, height: 0 };
+  /** Between fixed columns. */
+  layerGap = LAYER_GAP;
   /** @type {Scene | null} */
   scene = null;
   /** @type {Marks} */
@@ -185,7 +187,7 @@ export class Graph {
     );
     const line = nearestWithin(passing, 1.5 * slack, ({ curve }) => distanceTo(curve, point));
     if (line) return hitOn(line, point);
-    return { kind: "layer", layer: Math.floor((point.x + BAND_LEAD) / LAYER_GAP), ...point };
+    return { kind: "layer", layer: Math.floor((point.x + BAND_LEAD) / this.layerGap), ...point };
   }
 
   /** @param {Scene} scene */
@@ -204,7 +206,12 @@ export class Graph {
         return drawn && arrows(drawn.state) !== arrows(state) ? drawn : [];
       });
       this.#edited = changed[0] ?? this.#edited;
-      return onColumns(scene, family, this.#edited);
+      const columns = onColumns(scene, family, this.#edited);
+      // When the columns part or close up, the middle of the view stays on its layer.
+      const shift = (camera.width / 2 - camera.x) * (1 - columns.layerGap / this.layerGap);
+      if (shift && camera.held) camera.panBy(shift, 0);
+      this.layerGap = columns.layerGap;
+      return columns;
     }
     // A slide cannot grow, and a player must stay in view with its controls.
     const mayGrow = !pieces && this.#screen !== PROJECTOR;
@@ -250,11 +257,11 @@ export class Graph {
     const last = deepest + (deepest >= layers - 1 ? (this.#options.spareLayers ?? 0) : 0);
     bounds.top = Math.min(bounds.top, -130) - 40;
     bounds.bottom = Math.max(bounds.bottom, 130);
-    bounds.left = window.layer * LAYER_GAP - BAND_LEAD;
-    bounds.right = Math.max(bounds.right, last * LAYER_GAP + BAND_LEAD);
+    bounds.left = window.layer * this.layerGap - BAND_LEAD;
+    bounds.right = Math.max(bounds.right, last * this.layerGap + BAND_LEAD);
     this.#bands.replaceChildren();
     for (let layer = window.layer; layer <= last; layer++) {
-      const x = layer * LAYER_GAP;
+      const x = layer * this.layerGap;
       const band = svg("g", { class: layer > deepest ? "band spare" : "band" }, this.#bands);
       svg("rect", { x: x - 38, y: -BAND_HEIGHT / 2, width: 76, height: BAND_HEIGHT }, band);
       svg("text", { x, y: bounds.top + 10 }, band, layer > deepest ? "new layer" : `layer ${layer + 1}`);

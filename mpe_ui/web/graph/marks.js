@@ -117,7 +117,7 @@ function stateMark(shape, down) {
   svg("circle", { class: "body", cx: x, cy: y, r: radius }, group);
   if (shape.ends) svg("circle", { class: "ring", cx: x, cy: y, r: radius * 0.78 }, group);
   labelMark(group, shape.name, "name");
-  const tagSize = Math.min(state.tag && state.tag.length > 2 ? TYPE_SIZE : 15, radius);
+  const tagSize = Math.min((state.tag && state.tag.length > 2 ? TYPE_SIZE : 15) * Math.max(size, 1), radius);
   labelMark(group, state.tag ? { x, y, text: state.tag, size: tagSize } : undefined, "tag");
   labelMark(group, shape.note, "note");
   labelMark(group, shape.reward, "reward");

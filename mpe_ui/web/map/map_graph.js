@@ -72,7 +72,7 @@ export class MapGraph extends Graph {
 
   /** @param {MapData} map */
   #drawTiles(map) {
-    drawTiles(this.#tiles, map, (TYPE_SIZE * this.legibleScale) / this.camera.scale);
+    this.hint.hidden = drawTiles(this.#tiles, map, (TYPE_SIZE * this.legibleScale) / this.camera.scale);
   }
 }
 

@@ -44,9 +44,14 @@ export function arrowMark(parent, { x, y }, direction, length, head) {
 }
 
 /** Every tile. A label is left out of a cell that cannot hold it in type that can be read.
+ * Returns whether the cells have room for words.
  * @param {Element} parent @param {MapData} map @param {number} legible The smallest type, in the drawing's units. */
 export function drawTiles(parent, map, legible) {
   const size = Math.max(legible, TYPE_SIZE);
+  // In a small cell the number takes a quarter, and the sign moves out of its way.
+  const cramped = size >= 0.3 * CELL;
+  const numbered = size < 0.46 * CELL;
+  const [aside, scale] = cramped && numbered ? [0.15 * CELL, 0.75] : [0, 0.85];
   parent.replaceChildren();
   [...map.tiles].forEach((tile, cell) => {
     const { x, y } = centreOf(map, cell);
@@ -54,20 +59,21 @@ export function drawTiles(parent, map, legible) {
     const mark = svg("g", { class: `tile ${name}` }, parent);
     cellMark(mark, map, cell, "ground");
     // Shapes tell the tiles apart where there is no room for words.
-    const transform = `translate(${x} ${y}) scale(0.85)`;
+    const transform = `translate(${x + (tile === "C" ? 0 : aside)} ${y + aside}) scale(${scale})`;
     if (tile === "H") svg("circle", { class: "sign", r: 19, transform }, mark);
     if (tile === "C") svg("path", { class: "sign", d: "M-24-9l12 18 12-18 12 18 12-18", transform }, mark);
     if (tile === "G") svg("path", { class: "sign", d: "M-9 18v-36l26 10-26 10", transform }, mark);
     if (tile === "S") svg("circle", { class: "sign", r: 21, transform }, mark);
     /** @param {string[]} texts The first that fits is written. @param {number} baseline @param {string} look */
     const write = (texts, baseline, look) => {
-      const text = texts.find(({ length }) => size < 0.3 * CELL && 0.6 * size * length < CELL - 6);
+      const text = texts.find(({ length }) => 0.6 * size * length < CELL - 6);
       const left = look === "number" ? x - CELL / 2 + 5 : x;
       if (text) svg("text", { class: look, x: left, y: baseline, "font-size": size }, mark, text);
     };
-    if (tile !== "#") write([`${cell}`], y - CELL / 2 + size + 1, "number");
+    if (numbered && tile !== "#") write([`${cell}`], y - CELL / 2 + 0.75 * size + 5, "number");
     const reward = tile === "G" ? map.goal : "HC".includes(tile) ? map.fall : map.step;
     const words = reward !== map.step ? [`${name} ${rewardText(reward)}`, rewardText(reward)] : [name];
-    if (!"F#".includes(tile)) write(words, y + CELL / 2 - 6, "word");
+    if (!cramped && !"F#".includes(tile)) write(words, y + CELL / 2 - 6, "word");
   });
+  return !cramped;
 }

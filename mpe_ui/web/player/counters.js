@@ -138,7 +138,7 @@ export class MeanCounter {
     ].sort((a, b) => a.y - b.y);
     let free = 0;
     for (const [index, { y, kind, name, gloss }] of levels.entries()) {
-      const at = Math.min(Math.max(y + 2, free), index ? 52 : 25);
+      const at = Math.min(Math.max(y + 2, free), index ? 47 : 20);
       svg("path", { class: `level ${kind}`, d: `M0 ${y}H${right}L${right + 8} ${at - 3}` }, chart);
       svg("text", { class: "start figure", x: right + 12, y: at }, chart, name);
       svg("text", { class: "start", x: right + 12, y: at + 13 }, chart, gloss);

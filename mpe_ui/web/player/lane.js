@@ -3,7 +3,7 @@
 /** @import { GraphOptions } from "../graph/graph.js" */
 /** @import { MapData } from "../map/types.js" */
 /** @import { Spot } from "./spots.js" */
-/** @import { Beat, Move, PlayerData, Tracing } from "./types.js" */
+/** @import { Beat, Move, PlayerData, Stage, Tracing } from "./types.js" */
 import { SIDE } from "../graph/measure.js";
 import { boxAround, meet } from "../graph/plane.js";
 import { MapGraph } from "../map/map_graph.js";
@@ -28,10 +28,10 @@ export class Lane {
   #made = { beat: -1, settled: false, size: 0 };
   /** The policy that the view follows. @type {number | null} */
   #followed = null;
-  #spots;
+  /** @type {Stage} */
+  #stage;
   #trails;
   #tokens;
-  #standOn;
 
   /** @param {Element} host @param {PlayerData} data @param {GraphOptions} options */
   constructor(host, { policies }, options) {
@@ -43,12 +43,9 @@ export class Lane {
     const [trails, sets, dice, tokens] = [underlay, underlay, overlay, overlay].map((on) => svg("g", {}, on));
     trails.setAttribute("class", policies.length > MOST_TOKENS ? "trails ribbons" : "trails");
     dice.setAttribute("class", "dice");
-    this.#standOn = (/** @type {MapData | null} */ map) => {
-      const spots = map ? new MapSpots(this.graph, map, policies) : new Spots(this.graph, policies);
-      const pieces = [new Tokens(spots, policies, sets, tokens), new Trails(spots, policies, trails, dice)];
-      return /** @type {[Spots, Tokens, Trails]} */ ([spots, ...pieces]);
-    };
-    [this.#spots, this.#tokens, this.#trails] = this.#standOn(null);
+    this.#stage = { spots: new Spots(this.graph, policies), traced: null };
+    this.#tokens = new Tokens(this.#stage, sets, tokens);
+    this.#trails = new Trails(this.#stage, trails, dice);
     camera.onMove = () => this.#made.size !== camera.scale && this.#redo();
     this.graph.onDraw = () => {
       const { shapes } = this.graph;
@@ -67,9 +64,7 @@ export class Lane {
   load(data, round, beats, map) {
     this.#beats = [];
     if (this.graph.scene !== data.scene || this.graph.map !== map) {
-      const { traced } = this.#tokens;
-      [this.#spots, this.#tokens, this.#trails] = this.#standOn(map);
-      this.#tokens.traced = this.#trails.traced = traced;
+      this.#stage.spots = map ? new MapSpots(this.graph, map, data.policies) : new Spots(this.graph, data.policies);
       this.graph.show(map, data.scene);
     }
     [this.round, this.#beats] = [round, beats];
@@ -79,7 +74,7 @@ export class Lane {
 
   /** @param {Tracing} tracing */
   trace({ pointed, picked }) {
-    this.#tokens.traced = this.#trails.traced = pointed ?? picked;
+    this.#stage.traced = pointed ?? picked;
     this.#followed = picked;
     this.#redo();
   }
@@ -108,9 +103,7 @@ export class Lane {
   }
 
   #clear() {
-    const { scale } = this.graph.camera;
-    this.#tokens.legibleSize = this.#trails.legibleSize = (0.999 * this.graph.legibleScale) / scale;
-    this.#made = { beat: -1, settled: false, size: scale };
+    this.#made = { beat: -1, settled: false, size: this.graph.camera.scale };
     this.#trails.reset(this.round, this.#beats);
   }
 
@@ -123,16 +116,17 @@ export class Lane {
   /** Fade what this round has left idle. A line gives way to its trail once that is whole.
    * @param {Beat} beat @param {boolean} settled @param {Spot[]} spots */
   #light(beat, settled, spots) {
-    if (this.#spots instanceof MapSpots) return this.#spots.light(spots);
+    if (this.#stage.spots instanceof MapSpots) return this.#stage.spots.light(spots);
     const { kind, layer } = beat;
     const { marks, shapes } = this.graph;
-    const drawn = drawnBy(this.round, beat).length;
+    // While a die rolls, no arrow gives its outcome away.
+    const drawn = kind === "draw" && !settled ? layer : drawnBy(this.round, beat).length;
     const pending = kind === "draw" || (kind === "move" && !settled);
     /** @type {Map<unknown, string>} */
     const looks = new Map();
     for (const [depth, moves] of this.round.slice(0, layer + 1).entries()) {
       for (const move of moves) {
-        const { state, action, arrow } = this.#spots.shapesOf(move);
+        const { state, action, arrow } = this.#stage.spots.shapesOf(move);
         looks.set(state, "open");
         if (kind === "start") continue;
         looks.set(action, depth === layer && kind === "act" && !settled ? "open" : "taken");

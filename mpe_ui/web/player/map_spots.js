@@ -14,32 +14,23 @@ import { Spots } from "./spots.js";
 
 // An active set's arrow reaches this far out of it.
 const POINTER = 9;
-const MOST_ENLARGED = 3;
 // How far across the groups of one cell may reach.
 const MOST_CELLS = 2.2;
 // The order of the sets in a cell, by direction, which leaves each arrow free.
 const RANK = [1, 3, 2, 0];
 
 export class MapSpots extends Spots {
-  #graph;
   #map;
-  #policies;
 
   /** @param {MapGraph} graph @param {MapData} map @param {Policy[]} policies */
   constructor(graph, map, policies) {
     super(graph, policies);
-    this.#graph = graph;
     this.#map = map;
-    this.#policies = policies;
-  }
-
-  get size() {
-    return clamp(this.#graph.legibleScale / this.#graph.camera.scale, 1, MOST_ENLARGED);
   }
 
   /** @param {Move} move */
   shapesOf(move) {
-    this.#graph.shapeAt({ state: move.state });
+    this.graph.shapeAt({ state: move.state });
     return super.shapesOf(move);
   }
 
@@ -70,7 +61,7 @@ export class MapSpots extends Spots {
 
   /** Light the cells of the active sets, and show where each set means to go. @param {Spot[]} spots */
   light(spots) {
-    const { ground, marking } = this.#graph;
+    const { ground, marking } = this.graph;
     for (const part of [ground, marking]) part.replaceChildren();
     const sets = spots.filter(({ die }) => die);
     for (const cell of new Set(sets.map(({ group }) => cellOf(group)))) cellMark(ground, this.#map, cell, "lit");
@@ -94,12 +85,12 @@ export class MapSpots extends Spots {
     /** @type {Map<number, Move[]>} */
     const cells = new Map();
     for (const group of groups) cells.set(where(group), [...(cells.get(where(group)) ?? []), group]);
-    const extra = active ? PIECE + PADDING : 0;
+    const [extra, margins] = active ? [PIECE + PADDING, 2 * PADDING] : [0, 1];
     const stacks = [...cells].map(([cell, here]) => {
-      const clusters = here.map(({ members }) => new Cluster(members, this.#policies, false));
+      const clusters = here.map(({ members }) => new Cluster(members, this.policies, false));
       const pointer = active && here.some((group) => this.#direction(group) % 2 === 0) ? POINTER : 0;
-      const width = most(clusters.map((cluster) => cluster.width)) + 2 * PADDING + extra + pointer;
-      const height = total(clusters.map((cluster) => cluster.height + 2 * PADDING));
+      const width = most(clusters.map((cluster) => cluster.width)) + margins + extra + pointer;
+      const height = total(clusters.map((cluster) => cluster.height + margins));
       const { x, y } = centreOf(map, cell);
       const at = (/** @type {number} */ size) => ({
         x: clamp(x, (width * size) / 2, map.width * CELL - (width * size) / 2),
@@ -116,7 +107,7 @@ export class MapSpots extends Spots {
       let top = at(size).y - (height * size) / 2;
       return here.map((group, index) => {
         const cluster = clusters[index];
-        const [wide, tall] = [cluster.width + extra, cluster.height].map((side) => (side + 2 * PADDING) * size);
+        const [wide, tall] = [cluster.width + extra, cluster.height].map((side) => (side + margins) * size);
         // The die is on the side to which the set goes.
         const side = this.#direction(group) === 0 ? -1 : 1;
         const y = (top += tall) - tall / 2;

@@ -1,44 +1,48 @@
 // Where each group of policies stands on the graph. The graph has left room for them, except in a squeezed
 // layer. There they move apart, and carry the names that the graph no longer shows.
 
-/** @import { Graph } from "../graph/graph.js" */
 /** @import { Box, Label, Point } from "../graph/types.js" */
+/** @import { MapGraph } from "../map/map_graph.js" */
 /** @import { Move, Policy } from "./types.js" */
 import { labelAt, lettering } from "../graph/labels.js";
+import { RADIUS } from "../graph/measure.js";
 import { boxAround, stacked, total, unionOf } from "../graph/plane.js";
 import { clamp } from "../shared/svg.js";
 import { Cluster, PADDING, PIECE } from "./pieces.js";
 import { joined, setsOf } from "./rounds.js";
 
 /**
- * @typedef {Point & {group: Move, cluster: Cluster, size: number, box: Box, die?: Point, name?: Label}} Spot
- *   The point is the middle of the tokens. `box` holds them and the die of an active set.
+ * @typedef {Point & {group: Move, cluster: Cluster, size: number, box: Box, die?: Point, name?: Label,
+ *   swollen?: boolean}} Spot The point is the middle of the tokens. `box` holds them and the die of an active set.
+ *   A state whose circle the tokens would hide is `swollen` to that box.
  * @typedef {{group: Move, at: Point & {radius?: number}, side: -1 | 0 | 1, name?: string}} Wish
  *   The tokens stand before the point, on it or after it.
  */
 
-const MOST_ENLARGED = 2.5;
+const MOST_ENLARGED = 3;
 const RIGHTWARD = /** @type {const} */ (["y", "height", "width"]);
 const DOWN = /** @type {const} */ (["x", "width", "height"]);
 
 export class Spots {
-  #graph;
-  #policies;
-
-  /** @param {Graph} graph @param {Policy[]} policies */
+  /** @param {MapGraph} graph @param {Policy[]} policies */
   constructor(graph, policies) {
-    this.#graph = graph;
-    this.#policies = policies;
+    this.graph = graph;
+    this.policies = policies;
   }
 
   /** Pieces stay readable when the user zooms out. */
   get size() {
-    return clamp(this.#graph.legibleScale / this.#graph.camera.scale, 1, MOST_ENLARGED);
+    return clamp(this.graph.legibleScale / this.graph.camera.scale, 1, MOST_ENLARGED);
+  }
+
+  /** Whether pieces of this size are too small for their text. @param {number} size */
+  tiny(size) {
+    return size * this.graph.camera.scale < 0.999 * this.graph.legibleScale;
   }
 
   /** Each may be missing, when it lies outside the window. @param {Move} move */
   shapesOf({ state: name, action: played, index }) {
-    const state = this.#graph.shapes.states.get(name);
+    const state = this.graph.shapes.states.get(name);
     const action = state?.actions.find((shape) => shape.action.name === played);
     return { state, action, arrow: action?.arrows.find(({ outcome }) => outcome.index === index) };
   }
@@ -57,7 +61,7 @@ export class Spots {
       const { state, action } = this.shapesOf(spot.group);
       const die = state && action && { x: spot.x + action.x - state.x, y: spot.y + action.y - state.y };
       const ring = 2 * ((state?.radius ?? 0) + PADDING);
-      return { ...spot, die, box: unionOf([spot.box, boxAround(spot, ring, ring)]) };
+      return { ...spot, die, swollen: false, box: unionOf([spot.box, boxAround(spot, ring, ring)]) };
     });
     const wishes = sets.flatMap((group) => {
       const { state, action } = this.shapesOf(group);
@@ -89,21 +93,21 @@ export class Spots {
 
   /** @param {Move} group @param {string} name @returns {Wish[]} */
   #onState(group, name) {
-    const at = this.#graph.shapes.states.get(name);
+    const at = this.graph.shapes.states.get(name);
     return at ? [{ group, at, side: 0, name: at.squeezed ? name : "" }] : [];
   }
 
   /** The spots of groups in one column. @param {Wish[]} wishes @returns {Spot[]} */
   #placed(wishes) {
     if (!wishes.length) return [];
-    const { down, short, bounds } = this.#graph.shapes;
+    const { down, short, bounds } = this.graph.shapes;
     const [across, breadth, length] = down ? DOWN : RIGHTWARD;
     const [low, high] = down ? [bounds.left, bounds.right] : [bounds.top, bounds.bottom];
-    const family = wishes.some(({ name }) => name) ? this.#graph.family : "";
+    const family = wishes.some(({ name }) => name) ? this.graph.family : "";
     const items = wishes
       .toSorted((a, b) => a.at[across] - b.at[across])
       .map(({ name, ...wish }) => {
-        const cluster = new Cluster(wish.group.members, this.#policies, wish.side < 0 && !down && !short);
+        const cluster = new Cluster(wish.group.members, this.policies, wish.side < 0 && !down && !short);
         const text = name ? lettering(wish.side ? "action" : "state", name, family) : undefined;
         return {
           ...wish,
@@ -132,7 +136,9 @@ export class Spots {
       const die = side < 0 ? point(0) : undefined;
       const padded = (/** @type {Point} */ middle, { width = PIECE, height = PIECE }) =>
         boxAround(middle, (width + 2 * PADDING) * size, (height + 2 * PADDING) * size);
-      const box = unionOf([padded(centre, cluster), ...(die ? [padded(die, {})] : [])]);
+      const swollen = !side && cluster.tokens.length > 1 && at.radius === RADIUS;
+      const rest = swollen ? boxAround(centre, 2 * RADIUS, 2 * RADIUS) : padded(die ?? centre, {});
+      const box = unionOf([padded(centre, cluster), rest]);
       const name =
         named && text
           ? labelAt(
@@ -141,7 +147,7 @@ export class Spots {
               size,
             )
           : undefined;
-      return { ...centre, group, cluster, size, box, die, name };
+      return { ...centre, group, cluster, size, box, die, name, swollen };
     });
   }
 }

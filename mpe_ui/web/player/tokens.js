@@ -1,8 +1,8 @@
 // The policies' tokens in one beat, and their way from one spot to the next.
 
 /** @import { Curve, Point } from "../graph/types.js" */
-/** @import { Spot, Spots } from "./spots.js" */
-/** @import { Beat, Move, Policy } from "./types.js" */
+/** @import { Spot } from "./spots.js" */
+/** @import { Beat, Move, Stage } from "./types.js" */
 import { labelMark } from "../graph/marks.js";
 import { between, pointOn, total } from "../graph/plane.js";
 import { svg } from "../shared/svg.js";
@@ -15,22 +15,15 @@ import { PADDING, PIECE, colourOf, tokenPiece } from "./pieces.js";
 const LIT = ["act", "draw", "finish"];
 
 export class Tokens {
-  /** @type {number | null} */
-  traced = null;
-  /** Smaller pieces carry no text. */
-  legibleSize = 0;
   /** @type {Token[]} */
   #tokens = [];
-  #spots;
-  #policies;
+  #stage;
   #under;
   #over;
 
-  /** @param {Spots} spots @param {Policy[]} policies @param {SVGGElement} under For the active sets.
-   * @param {SVGGElement} over */
-  constructor(spots, policies, under, over) {
-    this.#spots = spots;
-    this.#policies = policies;
+  /** @param {Stage} stage @param {SVGGElement} under For the active sets. @param {SVGGElement} over */
+  constructor(stage, under, over) {
+    this.#stage = stage;
     this.#under = under;
     this.#over = over;
   }
@@ -38,7 +31,7 @@ export class Tokens {
   /** Make the tokens of a beat. Groups merge only once they have `settled`. Returns the spots that are taken.
    * @param {Move[][]} round @param {Beat} beat @param {boolean} settled */
   make(round, { kind, layer }, settled) {
-    const spots = this.#spots;
+    const { spots } = this.#stage;
     this.#over.replaceChildren();
     this.#under.replaceChildren();
     this.#tokens = [];
@@ -68,7 +61,7 @@ export class Tokens {
         : spots.arrived(moves);
     for (const spot of taken) {
       this.#rest(spot, false);
-      if (lit) this.#light(spot);
+      if (lit) outline(this.#under, spot, "active-set");
     }
     return [...resting, ...taken];
   }
@@ -97,15 +90,9 @@ export class Tokens {
     return under?.members[0] ?? null;
   }
 
-  /** @param {Spot} spot */
-  #light({ box, size }) {
-    const [width, height] = [box.right - box.left, box.bottom - box.top];
-    const rx = (PIECE / 2 + PADDING) * size;
-    svg("rect", { class: "active-set", x: box.left, y: box.top, width, height, rx }, this.#under);
-  }
-
   /** @param {Spot} spot @param {boolean} resting Its episode is over, and others go on. */
   #rest(spot, resting) {
+    if (spot.swollen) outline(this.#over, spot, "swollen");
     labelMark(this.#over, spot.name, spot.die && !spot.group.ends ? "name of-action" : "name of-state");
     for (const members of spot.cluster.tokens) {
       const point = placeOf(spot, members[0]);
@@ -132,16 +119,24 @@ export class Tokens {
 
   /** @param {Omit<Token, "element">} token */
   #add(token) {
-    const element = tokenPiece(this.#over, token.members, this.#policies);
-    if (token.size < this.legibleSize) element.classList.add("tiny");
-    if (this.traced === null) element.classList.toggle("resting", token.resting);
-    else if (!token.members.includes(this.traced)) element.classList.add("dimmed");
+    const { spots, traced } = this.#stage;
+    const element = tokenPiece(this.#over, token.members, spots.policies);
+    if (spots.tiny(token.size)) element.classList.add("tiny");
+    if (traced === null) element.classList.toggle("resting", token.resting);
+    else if (!token.members.includes(traced)) element.classList.add("dimmed");
     else if (token.members.length > 1) {
       element.classList.add("holds-traced");
-      element.style.setProperty("--tint", colourOf([this.traced], this.#policies));
+      element.style.setProperty("--tint", colourOf([traced], spots.policies));
     }
     this.#tokens.push({ ...token, element });
   }
+}
+
+/** @param {Element} parent @param {Spot} spot @param {string} look */
+function outline(parent, { box, size }, look) {
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  const rx = (PIECE / 2 + PADDING) * size;
+  svg("rect", { class: look, x: box.left, y: box.top, width, height, rx }, parent);
 }
 
 /** Where the group stands that holds all of `part`. @param {Spot[]} spots @param {Move} part */

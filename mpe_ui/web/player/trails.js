@@ -1,8 +1,7 @@
 // What a round leaves behind: a trail along each path, and a die for each sample.
 
 /** @import { Curve } from "../graph/types.js" */
-/** @import { Spots } from "./spots.js" */
-/** @import { Beat, Move, Policy } from "./types.js" */
+/** @import { Beat, Move, Stage } from "./types.js" */
 import { pathOf } from "../graph/plane.js";
 import { svg } from "../shared/svg.js";
 import { MOST_TOKENS, colourOf, diePiece, trailPiece } from "./pieces.js";
@@ -11,25 +10,19 @@ import { setsOf } from "./rounds.js";
 /** @typedef {{under: SVGGElement, over: SVGGElement, grow: (progress: number) => void}} Trace What one beat leaves. */
 
 export class Trails {
-  /** @type {number | null} */
-  traced = null;
-  /** Smaller dice carry no text. */
-  legibleSize = 0;
   /** @type {Move[][]} */
   #round = [];
   /** @type {Beat[]} */
   #beats = [];
   /** @type {Trace[]} */
   #traces = [];
-  #spots;
-  #policies;
+  #stage;
   #under;
   #over;
 
-  /** @param {Spots} spots @param {Policy[]} policies @param {SVGGElement} under @param {SVGGElement} over For the dice. */
-  constructor(spots, policies, under, over) {
-    this.#spots = spots;
-    this.#policies = policies;
+  /** @param {Stage} stage @param {SVGGElement} under @param {SVGGElement} over For the dice. */
+  constructor(stage, under, over) {
+    this.#stage = stage;
     this.#under = under;
     this.#over = over;
   }
@@ -42,19 +35,15 @@ export class Trails {
     this.#traces = [];
     this.#over.replaceChildren();
     this.#under.replaceChildren();
-    const { traced } = this;
+    const { spots, traced } = this.#stage;
     if (traced === null) return;
     const curves = round.flat().flatMap((move) => {
-      const { action, arrow } = this.#spots.shapesOf(move);
+      const { action, arrow } = spots.shapesOf(move);
       return action && arrow && move.members.includes(traced) ? [action.stem, arrow.curve] : [];
     });
-    const { size } = this.#spots;
-    const dots = {
-      d: curves.map(pathOf).join(""),
-      "stroke-width": 5 * size,
-      "stroke-dasharray": `0 ${9 * size}`,
-    };
-    svg("path", { class: "ahead", ...dots }, this.#under).style.stroke = colourOf([traced], this.#policies);
+    const dots = { "stroke-width": 5 * spots.size, "stroke-dasharray": `0 ${9 * spots.size}` };
+    const path = svg("path", { class: "ahead", d: curves.map(pathOf).join(""), ...dots }, this.#under);
+    path.style.stroke = colourOf([traced], spots.policies);
   }
 
   /** @param {number} beat @param {number} progress */
@@ -68,13 +57,14 @@ export class Trails {
 
   /** @param {Beat} beat @returns {Trace} */
   #leave({ kind, layer }) {
+    const { spots } = this.#stage;
     const [under, over] = [svg("g", {}, this.#under), svg("g", {}, this.#over)];
     const moves = this.#round[layer] ?? [];
     if (kind === "draw" || kind === "finish") return { under, over, grow: this.#roll(over, moves) };
     const groups = kind === "act" ? setsOf(moves) : kind === "move" ? moves : [];
-    const size = this.#spots.size * Math.min(10 / groups.length, 1) ** 0.5;
+    const size = spots.size * Math.min(10 / groups.length, 1) ** 0.5;
     const trails = groups.flatMap((move) => {
-      const { action, arrow } = this.#spots.shapesOf(move);
+      const { action, arrow } = spots.shapesOf(move);
       const curve = kind === "act" ? !move.ends && action?.stem : arrow?.curve;
       return curve ? this.#trails(under, curve, move.members, size) : [];
     });
@@ -87,7 +77,8 @@ export class Trails {
 
   /** @param {Element} parent @param {Curve} curve @param {number[]} members @param {number} size */
   #trails(parent, curve, members, size) {
-    const [policies, traced] = [this.#policies, this.traced];
+    const { spots, traced } = this.#stage;
+    const { policies } = spots;
     const width = Math.min(2.8, 13 / policies.length) * size;
     const ribbon = (2 + 8 * Math.sqrt(members.length / policies.length)) * size;
     const trails =
@@ -100,16 +91,17 @@ export class Trails {
     if (traced === null) return trails;
     for (const trail of trails) trail.classList.add("dimmed");
     if (members.includes(traced))
-      trails.push(trailPiece(parent, curve, 0, 5 * this.#spots.size, colourOf([traced], policies)));
+      trails.push(trailPiece(parent, curve, 0, 5 * spots.size, colourOf([traced], policies)));
     return trails;
   }
 
   /** Dice that tumble onto their squares. @param {Element} parent @param {Move[]} moves */
   #roll(parent, moves) {
-    const dice = this.#spots.playing(moves).flatMap(({ group, die, size }) => {
+    const { spots } = this.#stage;
+    const dice = spots.playing(moves).flatMap(({ group, die, size }) => {
       if (!die) return [];
       const element = diePiece(parent, group.index, group.cost);
-      element.classList.toggle("tiny", size < this.legibleSize);
+      element.classList.toggle("tiny", spots.tiny(size));
       return { element, ...die, size };
     });
     return (/** @type {number} */ progress) => {

@@ -2,6 +2,7 @@
 
 /** @import { Scene } from "../graph/types.js" */
 /** @import { MapData } from "../map/types.js" */
+/** @import { Spots } from "./spots.js" */
 
 /**
  * @typedef {object} PlayerData A recording, ready to play.
@@ -49,6 +50,7 @@
  * @typedef {{data: PlayerData, index: number, beat: Beat, rounds: Move[][][], steered: boolean}} Moment
  *   `rounds` are the coupled one and, if it is shown, the separate one.
  * @typedef {{pointed: number | null, picked: number | null}} Tracing A policy that is pointed at goes first.
+ * @typedef {{spots: Spots, traced: number | null}} Stage What a lane's tokens and trails share.
  * @typedef {(name: "steering" | "window", value: unknown) => void} Ask Passes a request to Python.
  */
 
