@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 import mpe_core
+from mpe_core.importers import unroll
 from mpe_core.scenario.reader import parse
 from mpe_ui.command import main
 from mpe_ui.command.importing import export_command, import_command
@@ -62,7 +63,8 @@ def test_policies_columns_rewards_and_output(tmp_path):
     assert (tmp_path / "again.csv").read_bytes() == run(export_command, out).stdout_bytes
 
 
-def test_the_command_offered_for_a_model_too_large_to_unroll_runs(tmp_path):
+def test_the_command_offered_for_a_model_too_large_to_unroll_runs(tmp_path, monkeypatch):
+    monkeypatch.setattr(unroll, "SUGGESTED_SAMPLES", 5_000)
     model, policy = tmp_path / "my pond.csv", tmp_path / "q.csv"
     model.write_text("s,a,dest,p,r\nx,rest,x,1,1\nx,dive,out,1,-2\ny,rest,x,1,5\n")
     policy.write_text("state,rest,dive\nx,3.5,-2\n")

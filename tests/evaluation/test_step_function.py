@@ -27,7 +27,9 @@ def on(world, **options):
     return evaluate(world.step, world.policies, start=world.start, **world.setting, **options)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "method", [METHODS[0], *(pytest.param(m, marks=pytest.mark.slow) for m in METHODS[1:])]
+)
 def test_each_sampler_is_equal_in_law_to_the_lab_s(method):
     world, rounds, ours = World(crossroads()), 3, []
     for seed in range(700):
@@ -103,7 +105,7 @@ def test_names_that_are_decimals_keep_their_zeros():
     table, options = "state,dear,odd\n2.50,9.90,1.10\n", {"horizon": 1, "returns": (0, 4)}
     assert evaluate(prices, table, budget=200, **options).estimates.tolist() == [4, 2]
     log = "episode,state,action,reward\n1,2.50,9.90,4\n2,2.50,1.10,2\n"
-    assert evaluate(log, table, **options).episodes.tolist() == [1, 1]
+    assert evaluate(log, table, layout="columns", **options).episodes.tolist() == [1, 1]
 
 
 def test_a_function_is_asked_at_every_visit():
@@ -141,6 +143,7 @@ def test_states_may_be_arrays_and_dictionaries_that_the_step_changes_in_place(si
     assert result.separate_cost == 2 * result.cost
 
 
+@pytest.mark.slow
 def test_states_that_never_recur_do_not_fill_the_memory(monkeypatch):
     monkeypatch.setattr(sharing, "MOST_BYTES", 2_000_000)
 
@@ -213,7 +216,7 @@ def test_a_policy_s_mistake_names_it_and_the_state(policy, told):
         ({"policies": coin_walk}, "name"),
         ({"policies": []}, "no policies"),
         (
-            {"policies": {"low": COINS["low"], "file": "state,low,high\n0,0,1\n"}},
+            {"policies": {"low": COINS["low"], "file": "state,low,high\n0,a,b\n"}},
             "also has a policy named “low”",
         ),
         ({"source": 7}, "must be a step function"),

@@ -92,7 +92,13 @@ def in_compare(finding):
     return without_glosses(" ".join(part.value for part in app.markdown).replace("\\", ""))
 
 
-@pytest.mark.parametrize(("bounds", "seed"), [("tiny", 0), ("tiny", 2), ("small", 1), ("large", 0)])
+@pytest.mark.parametrize(
+    ("bounds", "seed"),
+    [
+        ("large", 0),
+        *(pytest.param(*case, marks=pytest.mark.slow) for case in [("tiny", 0), ("tiny", 2), ("small", 1)]),
+    ],
+)
 def test_compare_agrees_that_round_robin_wins(bounds, seed):
     finding = found("coupled-beats-round-robin", bounds, seed)
     assert "round-robin wins with" in in_compare(finding)
@@ -102,10 +108,12 @@ def test_compare_agrees_that_round_robin_wins(bounds, seed):
         assert runs.widest == pytest.approx(0.01 * mpe_core.exact(scenario).drawing.return_range, rel=0.03)
 
 
+@pytest.mark.slow
 def test_compare_agrees_that_round_robin_errs_less():
     assert "round-robin had the least error" in in_compare(found("coupled-error-least", "tiny"))
 
 
+@pytest.mark.slow
 def test_a_run_at_the_settings_for_compare_shows_the_mixture_s_error():
     finding = found("mixture-within-twice", "small")
     settings = compare_settings(finding.claim, finding.shrunk)
@@ -152,6 +160,7 @@ def test_shrinking_offers_every_kind_of_step():
     assert first_changes >= {0, 1, 2, 5, 6}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_twice_the_bound_falls_from_other_seeds_too(seed):
     search = Search(CLAIMS["d-within-twice-max"], BOUNDS["large"], seed)

@@ -35,6 +35,7 @@ def test_examples_import_again_to_the_same_values(example):
     assert there_and_back(scenario) == pytest.approx(mpe_core.exact(scenario).values)
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(*(st.lists(NAMES, min_size=size, max_size=size, unique=True) for size in (3, 2, 2)))
 def test_any_names_import_again_to_the_same_values(states, actions, policies):

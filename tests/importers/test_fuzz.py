@@ -97,6 +97,7 @@ WORDS = ["0", "1", "2", "0.5", "-1", "", "nan", "1e999", "0@2", "(0, 1)", "{}", 
 TITLES = ["state", "action", "p", "value", "t", "policy", "name", "note", "0", "1", ""]
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=400)
 @given(
     some.builds(

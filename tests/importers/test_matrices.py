@@ -147,14 +147,18 @@ def test_sizes_are_checked_before_unpacking():
         read_model(file.getvalue())
 
 
+def transitions(mdp):
+    return {name: mdp.actions_of(state) for state, name in enumerate(mdp.state_names)}
+
+
 @pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
 def test_a_damaged_npz_is_refused_or_read_right(save):
     whole = npz(save, P=P, R=R)
-    expected = list(read_model(whole).listing())
+    expected = transitions(read_model(whole))
     for at in range(len(whole)):
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :]):
             try:
                 mdp = read_model(damaged)
             except InputError:
                 continue
-            assert list(mdp.listing()) == expected
+            assert transitions(mdp) == expected

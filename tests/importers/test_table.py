@@ -236,6 +236,7 @@ NAMES = st.sampled_from(["a", "A", "b", "1", "1.0", "a@1"]) | st.text(max_size=2
 ROWS = st.lists(CELLS | st.text(max_size=3), max_size=7) | st.tuples(NAMES, NAMES, NAMES, st.just("1"), CELLS)
 
 
+@pytest.mark.slow
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(
     st.builds(

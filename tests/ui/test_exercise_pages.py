@@ -153,25 +153,21 @@ def test_the_form_attaches_what_it_shows_and_hides_a_stale_link(monkeypatch):
     assert stored(press(app, "Take the question off")) is None
 
 
-@pytest.mark.parametrize(
-    "exercise",
-    [
-        {"question": 7, "goal": []},
-        {"question": "?", "goal": {"kind": "number", "measure": "value:nobody"}},
-        {
-            "goal": {
-                "kind": "construction",
-                "conditions": [{"measure": "value:nobody", "is": "<", "number": 1e100}] * 12,
-            }
-        },
-    ],
-)
-@pytest.mark.parametrize("view", ["handed-out", "set-your-own"])
-def test_odd_questions_get_a_message(exercise, view):
-    assert opened(replace(LOTTERY, exercise=exercise), exercise=view).warning
+ODD_QUESTIONS = [
+    {"question": 7, "goal": []},
+    {"question": "?", "goal": {"kind": "number", "measure": "value:nobody"}},
+    {
+        "goal": {
+            "kind": "construction",
+            "conditions": [{"measure": "value:nobody", "is": "<", "number": 1e100}] * 12,
+        }
+    },
+]
 
 
 @pytest.mark.parametrize("view", ["handed-out", "set-your-own"])
-def test_an_empty_drawing_is_told_what_it_lacks(view):
-    empty = Scenario((), exercise=SHEET["four-policies"].start.exercise)
-    assert "needs a start state" in opened(empty, exercise=view).warning[0].value
+def test_odd_questions_and_empty_drawings_get_a_message(view):
+    app = opened(Scenario((), exercise=SHEET["four-policies"].start.exercise), exercise=view)
+    assert "needs a start state" in app.warning[0].value
+    for exercise in ODD_QUESTIONS:
+        assert turned_to(app, replace(LOTTERY, exercise=exercise)).warning
