@@ -44,16 +44,14 @@ class EmpiricalModel:
     @cached_property
     def sensitivity(self) -> Floats:
         """(Z, K) d̂_k·c_k: how far the draws at a pair can move the estimate."""
-        low, high = self.drawing.pair_bounds
-        return self.occupancy * (high - low) * ~self.drawing.sure[:, None]
+        return self.occupancy * self.drawing.pair_span
 
     @cached_property
     def _unseen(self) -> tuple[Floats, Floats]:
         """(K,) the least and the greatest return that may follow the pairs never drawn, weighted by d̂_k."""
         unseen = np.flatnonzero(self.draws == 0)
-        low, high = (
-            np.einsum("zk,zk->k", self.occupancy[unseen], b[unseen]) for b in self.drawing.pair_bounds
-        )
+        reached = self.occupancy.take(unseen, 0)
+        low, high = (np.einsum("zk,zk->k", reached, b.take(unseen, 0)) for b in self.drawing.pair_bounds)
         return low, high
 
     @cached_property

@@ -27,7 +27,8 @@ Blocks = Iterator[tuple[Floats, Ints]]
 # Pooled episodes of two policies are not independent pairs, so `pooled` and `lean` cannot race.
 ROUNDS: dict[str, Callable[..., Blocks]] = {"coupled": coupled_returns, "monte-carlo": independent_returns}
 RANKING_METHODS = {"simulator": ("coupled", "monte-carlo"), "episodes": ("replay", "monte-carlo")}
-GROWTH = 0.05
+GROWTH = 0.05  # The least batch, as a share of the rounds so far. A race overshoots by half of it.
+LUCK = 0.2  # of its margin: by so much a lead may grow in one batch, which is about one standard error
 BLOCK = 2**18
 # The gaps between wide intervals are only guesses, so no half-width aims below this share of what it is.
 BOLDEST_GOAL = 0.7
@@ -82,7 +83,8 @@ class Race:
                 self._alive = self._alive[~beaten]
             if _worst_leads(lower[np.ix_(self._alive, self._alive)]).max() >= -self._accuracy:
                 return
-            batch = min(max(ceil(GROWTH * rounds), FIRST_ROUNDS), restake_at - rounds)
+            growth = max(self._least_growth(lower), GROWTH) if rounds else 0
+            batch = min(max(ceil(growth * rounds), FIRST_ROUNDS), restake_at - rounds)
             rounds += batch
             limits.require("rounds", rounds, limits.SAMPLES)
             for returns, counts in _gathered(play(self._alive, batch)):
@@ -91,6 +93,19 @@ class Race:
             if rounds == restake_at:
                 self._differences.restake()
                 restake_at = ceil(1.5 * rounds)
+
+    def _least_growth(self, lower: Floats) -> float:
+        """By what share the rounds must grow before a policy is likely to be dropped or to win.
+
+        An interval narrows no faster than 1/n. Skipping the looks until then halves the time of a race.
+        """
+        mean, among = self._tally.mean[self._alive], np.ix_(self._alive, self._alive)
+        lead = np.subtract.outer(mean, mean)
+        margin = lead - lower[among]
+        lead += LUCK * margin
+        to_drop = (margin[lead > 0] / lead[lead > 0]).min(initial=2)
+        to_win = (margin / (np.maximum(lead, 0) + self._accuracy))[mean.argmax()].max()
+        return float(min(to_drop, to_win)) - 1
 
     def result(self) -> RaceResult:
         """What is known so far, also of a race that was cut short."""

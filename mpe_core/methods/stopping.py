@@ -14,6 +14,8 @@ from mpe_core.intervals import Estimate, Ranges
 from mpe_core.methods.method import Task
 
 PILOT_SHARE = 0.1
+# A pilot that grows by less would hardly change its forecast, and an early forecast may be far too high.
+PILOT_GROWTH = 1.5, 10
 FIRST_ROUNDS = 16
 LEAST_BATCH = 0.03  # of the rounds so far, when an interval is watched
 SURE_ROUNDS = 1_000  # After so many, a forecast past the limit is reason to refuse.
@@ -65,13 +67,13 @@ def _pilot(task: Task[Any], sample: Sample) -> int:
     """The rounds that should suffice at the first checkpoint, from data that are paid for and set aside."""
     task.world.meter.phase = "pilot"
     rounds, wanted = 0, 2
-    while wanted > rounds:
+    while wanted > PILOT_GROWTH[0] * rounds:
         _extend(task, sample, wanted - rounds)
         rounds = wanted
         enough = rounds * _shortfall(task, task.interval.fit(sample.data, task.delta / 2))
         if rounds >= SURE_ROUNDS:
             limits.require("rounds", enough, limits.SAMPLES)
-        wanted = min(ceil(PILOT_SHARE * enough), 3 * rounds)
+        wanted = min(ceil(PILOT_SHARE * enough), PILOT_GROWTH[1] * rounds)
     task.world.meter.phase = "rounds"
     return ceil(1.04 * enough)
 

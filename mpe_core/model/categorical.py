@@ -4,10 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from mpe_core.arrays import Bits, Floats, Ints, spans
+from mpe_core.arrays import Bits, Floats, Ints, offsets, spans
 from mpe_core.model import bits
 
-GUIDE_ENTRIES = 2**20
+# A guide table has about so many cells for each edge between categories, so that few samples land on one.
+CELLS_PER_EDGE, MOST_CELLS = 64, 2**20
+# Up to so many categories in all, one multinomial call is quicker than sorting the distributions by size.
+FEW_CATEGORIES = 2**11
 
 
 class Categoricals:
@@ -19,42 +22,51 @@ class Categoricals:
         self.sizes = np.diff(first)
         self._probability = probability
         self._guided = guided
-        self._cells = 1 << min(7, max(0, (GUIDE_ENTRIES // len(self.sizes)).bit_length() - 1))
 
     def sample(self, which: Ints, uniforms: Floats) -> Ints:
         """A category of each distribution in `which`, by inverting it at a number in [0, 1)."""
         if not self._guided:
             return self._invert(which, uniforms)
-        cells = (uniforms * self._cells).astype(np.intp)
-        cells += which * self._cells
-        categories = self._guide.take(cells).astype(np.intp)
-        unsure = np.flatnonzero(categories < 0)
+        cells, first_cell, guide = self._guide
+        cell = (uniforms * cells.take(which)).astype(np.intp)
+        cell += first_cell.take(which)
+        categories = guide.take(cell).astype(np.intp)
+        (unsure,) = (categories < 0).nonzero()
         categories[unsure] = self._invert(which[unsure], uniforms[unsure])
         return categories
 
     def sample_counts(self, rng: np.random.Generator, which: Ints, counts: Ints) -> tuple[Ints, Ints, Ints]:
         """counts[i] samples of which[i], as rows of (i, category, times). A category may recur."""
-        sizes = self.sizes[which]
-        # Zero marks those that are cheaper to sample one by one than as a multinomial.
-        sizes[counts < sizes] = 0
-        parts = []
-        for size in np.bincount(sizes).nonzero()[0].tolist() or [0]:
-            (rows,) = (sizes == size).nonzero()
-            if size == 0:
-                rows = np.repeat(rows, counts[rows])
-                categories = self.sample(which[rows], rng.random(len(rows))) if len(rows) else rows
-                parts.append((rows, categories, np.ones(len(rows), dtype=np.int64)))
-            elif size == 1:
-                parts.append((rows, self.first[which[rows]], counts[rows]))
-            else:
-                categories = self.first[which[rows]][:, None] + np.arange(size)
-                times = rng.multinomial(counts[rows], self._probability.take(categories)).ravel()
-                (seen,) = times.nonzero()
-                parts.append((rows[seen // size], categories.take(seen), times[seen]))
-        if len(parts) == 1:
-            return parts[0]
+        sizes = self.sizes.take(which)
+        widest = sizes.max(initial=1)
+        if widest == 1 or widest * len(which) <= FEW_CATEGORIES:
+            return self._multinomials(rng, which, counts, widest)
+        # Fewer samples than categories are cheaper to take one by one.
+        singly = np.flatnonzero(counts < sizes)
+        sizes[singly], singly = 0, singly.repeat(counts[singly])
+        parts = [
+            (singly, self.sample(which[singly], rng.random(len(singly))), np.ones(len(singly), np.int64))
+        ]
+        for size in np.bincount(sizes)[1:].nonzero()[0] + 1:
+            (group,) = (sizes == size).nonzero()
+            rows, categories, times = self._multinomials(rng, which[group], counts[group], size)
+            parts.append((group[rows], categories, times))
         rows, categories, times = (np.concatenate(column) for column in zip(*parts, strict=True))
         return rows, categories, times
+
+    def _multinomials(
+        self, rng: np.random.Generator, which: Ints, counts: Ints, width: int
+    ) -> tuple[Ints, Ints, Ints]:
+        first = self.first.take(which)
+        if width == 1:
+            (rows,) = counts.nonzero()
+            return rows, first[rows], counts[rows]
+        # Smaller distributions are padded in front, since the last column gets whatever rounding leaves.
+        categories = self.first[1:].take(which) + np.arange(-width, 0)[:, None]
+        chances = self._probability.take(categories) * (categories >= first)
+        times = rng.multinomial(counts, chances.T)
+        rows, columns = times.nonzero()
+        return rows, categories[columns, rows], times[rows, columns]
 
     def sample_bits(self, rng: np.random.Generator, which: Ints, rounds: Bits) -> Bits:
         """A sample of which[i] in each of rounds[i], as a row of rounds for each category of each."""
@@ -72,14 +84,19 @@ class Categoricals:
         return np.concatenate(([0], np.cumsum(self._probability)))
 
     @cached_property
-    def _guide(self) -> np.typing.NDArray[np.int32]:
-        """For each distribution and equal cell of [0, 1), its one category there, or −1 if it has several."""
-        which = np.repeat(np.arange(len(self.sizes)), self._cells)
-        starts = np.tile(np.arange(self._cells), len(self.sizes)) / self._cells
-        categories = self._invert(which, starts)
-        whole = categories == self._invert(which, starts + 1 / self._cells)
-        return np.where(whole, categories, -1).astype(np.int32)
+    def _guide(self) -> tuple[Floats, Ints, np.typing.NDArray[np.int32]]:
+        """Each distribution's number of equal cells and its first one, and each cell's category.
+
+        A cell in which two categories meet has −1.
+        """
+        edges = self.sizes - 1
+        cells = edges * min(CELLS_PER_EDGE, max(MOST_CELLS // max(edges.sum(), 1), 1)) + 1
+        first_cell, which = offsets(cells), np.arange(len(cells)).repeat(self.sizes)
+        ends = first_cell[which] + (self._upper * cells[which]).astype(np.intp)
+        guide = np.arange(len(which), dtype=np.int32).repeat(np.diff(ends, prepend=0))
+        guide[ends[self._upper < 1]] = -1
+        return cells.astype(float), first_cell, guide
 
     def _invert(self, which: Ints, uniforms: Floats) -> Ints:
-        categories = np.searchsorted(self._edges, self._edges[self.first[which]] + uniforms, side="right") - 1
-        return np.minimum(categories, self.first[which + 1] - 1)
+        categories = self._edges.searchsorted(self._edges[self.first[which]] + uniforms, side="right")
+        return np.minimum(categories, self.first[1:][which]) - 1

@@ -142,6 +142,12 @@ class Drawing:
         )
 
     @cached_property
+    def pair_span(self) -> Floats:
+        """(Z, K) c_k(s,a), how far a draw at the pair can move the return. At 0, the draw tells nothing."""
+        low, high = self.pair_bounds
+        return (high - low) * ~self.sure[:, None]
+
+    @cached_property
     def sure(self) -> Bools:
         """(Z,) the pairs whose outcomes are all alike, so that a draw tells nothing."""
         first = self.first_outcome[self.outcome_pair]

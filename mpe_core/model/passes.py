@@ -24,8 +24,8 @@ def pair_occupancy(drawing: Drawing, probability: Floats) -> Floats:
     at_states[0] = 1
     occupancy = np.empty_like(policy)
     for layer in drawing.layers:
-        occupancy[layer.pairs] = at_states[layer.pair_state] * policy[layer.pairs]
-        layer.deliver(occupancy[layer.outcome_pair] * probability[layer.outcomes, None], at_states)
+        occupancy[layer.pairs] = at_states.take(layer.pair_state, 0) * policy[layer.pairs]
+        layer.deliver(occupancy.take(layer.outcome_pair, 0) * probability[layer.outcomes, None], at_states)
     return occupancy
 
 

@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.arrays import Bits, Ints, scramble, spans
+from mpe_core.arrays import Bits, Ints, opens, scramble, spans
 from mpe_core.model import bits
 from mpe_core.model.build import Model
 
@@ -79,12 +79,13 @@ class Simulator:
         origin = self.__rng.integers(2**62, size=len(length))
 
         def read(pairs: Ints, starts: Ints, sizes: Ints) -> Ints:
-            touched = np.unique(pairs)
+            touched = np.sort(pairs)
+            touched = touched[opens(touched)]
             before = length[touched]
             np.maximum.at(length, pairs, starts + sizes)
             self.meter.charge_steps(touched, length[touched] - before)
             noise = scramble(spans(origin[pairs] + starts, sizes).view(np.uint64))
-            uniform = (noise >> np.uint64(11)).view(np.int64) * np.float64(2.0**-53)
-            return self.__transitions.sample(np.repeat(pairs, sizes), uniform)
+            uniform = (noise >> 11).view(np.int64) * 2.0**-53
+            return self.__transitions.sample(pairs.repeat(sizes), uniform)
 
         return read

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpe_core.arrays import Floats, Ints
+from mpe_core.arrays import Floats, Ints, opens
 from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.environment import Environment
 
@@ -83,6 +83,5 @@ def _merge(branches: Branches) -> Branches:
     if len(branches.counts) < 64 or branches.counts.mean() < 2:
         return branches
     ordered = branches.pick(np.lexsort(branches[:3]))
-    changes = np.any([np.diff(key) != 0 for key in ordered[:3]], axis=0)
-    starts = np.flatnonzero(np.append(True, changes))
+    starts = np.flatnonzero(opens(ordered.policies) | opens(ordered.states) | opens(ordered.returns))
     return ordered.pick(starts)._replace(counts=np.add.reduceat(ordered.counts, starts))

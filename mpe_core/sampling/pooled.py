@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpe_core.arrays import Bools, Floats, Ints, stable_order
+from mpe_core.arrays import Bools, Floats, Ints, opens, stable_order
 from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.coupled import CHUNK
 from mpe_core.sampling.flows import Flow, draw_each, flow
@@ -67,11 +67,8 @@ class TapeReaders:
         size = min(rounds, CHUNK)
         for group in np.array_split(policies, -(-len(policies) // max(CHUNK // size, 1))):
             for done in range(0, rounds, size):
-                yield (
-                    group,
-                    done,
-                    self._walk(np.repeat(group, min(size, rounds - done))).reshape(len(group), -1),
-                )
+                returns = self._walk(group.repeat(min(size, rounds - done)))
+                yield group, done, returns.reshape(len(group), -1)
 
     def _walk(self, policies: Ints) -> Floats:
         """The return of one episode for each entry of `policies`."""
@@ -83,8 +80,8 @@ class TapeReaders:
             pairs = sampler.play(episodes.policies, episodes.states, uniforms)
             outcomes = self._outcomes(layer, episodes, pairs, returns)
             if layer.pays:
-                returns[episodes.numbers] += drawing.reward.take(outcomes)
-            episodes = episodes._replace(states=drawing.successor.take(outcomes))
+                np.add.at(returns, episodes.numbers, drawing.reward.take(outcomes))
+            episodes = Episodes(episodes.numbers, episodes.policies, drawing.successor.take(outcomes))
             going = self._unfinished(layer, episodes, returns)
             if not len(going):
                 break
@@ -99,7 +96,7 @@ class TapeReaders:
         return outcomes
 
     def _unfinished(self, layer: LayerArrays, episodes: Episodes, returns: Floats) -> Ints:
-        return np.flatnonzero(episodes.states != self._drawing.end)
+        return (episodes.states != self._drawing.end).nonzero()[0]
 
     def _queues(self, layer: LayerArrays, policies: Ints, pairs: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         """The visits sorted by reader, the readers, and where each one's visits start and how many they are.
@@ -110,8 +107,9 @@ class TapeReaders:
         keys = (pairs - layer.pairs.start) * width + policies
         order = stable_order(keys, len(layer.pair_state) * width)
         ordered = keys.take(order)
-        starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-        return order, ordered[starts] + layer.pairs.start * width, starts, np.diff(starts, append=len(keys))
+        (starts,) = opens(ordered).nonzero()
+        sizes = np.concatenate((starts[1:], [len(keys)])) - starts
+        return order, ordered[starts] + layer.pairs.start * width, starts, sizes
 
     def _read(self, readers: Ints, sizes: Ints) -> Ints:
         entries = self._tapes(readers // self._drawing.n_policies, self._place[readers], sizes)

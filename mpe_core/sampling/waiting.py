@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mpe_core import limits
-from mpe_core.arrays import Bools, Floats, Ints, spans
+from mpe_core.arrays import Floats, Ints, opens, spans
 from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.paths import Branches
@@ -32,8 +32,7 @@ class WaitingPaths:
         self._drawing, self._environment, self._rng = drawing, environment, rng
         nobody = np.zeros(0, dtype=np.intp)
         self._queues = [Queues(nobody, nobody, np.zeros(0), nobody.astype(np.int64))] * drawing.horizon
-        low, high = drawing.pair_bounds
-        self.needs_draw = ~drawing.sure[:, None] & (low < high)
+        self.needs_draw = drawing.pair_span > 0
         """(Z, K) where the drawing does not already tell what follows."""
         self.seen = np.zeros(len(drawing.successor))
         """(O,) how often the real episodes had each outcome."""
@@ -83,7 +82,7 @@ class WaitingPaths:
         """Sorted by pair and policy, with equal rows as one."""
         keys = queues.pairs * self._drawing.n_policies + queues.policies
         order = np.lexsort((queues.returns, keys))
-        first = np.flatnonzero(_opens(keys[order]) | _opens(queues.returns[order]))
+        first = np.flatnonzero(opens(keys[order]) | opens(queues.returns[order]))
         return queues.pick(order[first])._replace(counts=np.add.reduceat(queues.counts[order], first))
 
     def _move(self, layer: LayerArrays, queues: Queues, standing: Ints, steer: Steer) -> tuple[Queues, Ints]:
@@ -91,7 +90,7 @@ class WaitingPaths:
         drawing, pairs = self._drawing, queues.pairs - layer.pairs.start
         ends = np.cumsum(queues.counts)
         ahead = ends - queues.counts
-        ahead -= np.maximum.accumulate(ahead * (_opens(pairs) | _opens(queues.policies)))
+        ahead -= np.maximum.accumulate(ahead * (opens(pairs) | opens(queues.policies)))
         longest = np.zeros(len(layer.pair_state), dtype=np.int64)
         np.maximum.at(longest, pairs, ahead + queues.counts)
         played = steer(layer, standing[layer.states], longest)
@@ -125,10 +124,3 @@ class WaitingPaths:
 
 def _joined(parts: list[Queues]) -> Queues:
     return Queues(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _opens(column: Ints | Floats) -> Bools:
-    """Where a run of equal entries begins."""
-    opens = np.ones(len(column), dtype=bool)
-    opens[1:] = column[1:] != column[:-1]
-    return opens

@@ -8,18 +8,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from mpe_core.arrays import Floats
+from mpe_core.arrays import Bools, Floats
 from mpe_core.model.build import Model
 from mpe_core.model.drawing import Drawing
 from mpe_core.model.policy_sampler import ENDED
-from mpe_core.sampling.coupled import active_sets, chunk_sizes, coupled_steps
+from mpe_core.sampling.coupled import CHUNK, coupled_steps
 from mpe_core.sampling.oracle import Simulator
 
+# Enumeration gives way to sampling at so many arrangements, or at so many visits to one (about 0.4 s).
 MOST_ARRANGEMENTS = 1_000
 MOST_WORK = 250_000
-WANTED_ERROR = 0.003
-FEWEST_SAMPLED_ROUNDS = 2_000
-MOST_SAMPLED_STEPS = 50_000_000
+WANTED_ERROR = 0.003  # of D: too little to show in three digits or in a budget
+FEWEST_SAMPLED_ROUNDS = 2_000  # Fewer might miss a rare parting, and so understate the error.
+MOST_SAMPLED_STEPS = 50_000_000  # about a second
 _SEED = (0xD15A, 0x6EE)
 
 # Who stands where: (place, members). A place is a state, or ~pair once the action is chosen.
@@ -53,7 +54,7 @@ def disagreement(model: Model, occupancy: Floats) -> Disagreement:
     if drawing.n_policies == 1:
         return Disagreement(drawing, occupancy[:, 0], True)
     try:
-        return Disagreement(drawing, _Enumeration(model).by_pair(), True)
+        return Disagreement(drawing, _Enumeration(model).by_pair(occupancy.any(axis=1)), True)
     except _TooManyArrangementsError:
         return sampled_disagreement(model)
 
@@ -65,11 +66,12 @@ def sampled_disagreement(model: Model) -> Disagreement:
     simulator = Simulator(model, rng)
     calls = np.zeros(0)
     most = max(MOST_SAMPLED_STEPS // (drawing.n_policies * drawing.horizon), 64)
-    for size in chunk_sizes(most, drawing.n_policies):
+    size = min(max(CHUNK // drawing.n_policies, 1), FEWEST_SAMPLED_ROUNDS // 2, most)
+    while len(calls) < most:
         in_round = np.zeros(size)
         for step in coupled_steps(drawing, simulator, rng, size):
-            pairs, keys, _ = active_sets(step.layer, step.pairs)
-            in_round += np.bincount(keys[pairs != ENDED] % size, minlength=size)
+            pairs = np.sort(step.pairs, axis=0)
+            in_round += (pairs[0] != ENDED) + (pairs[1:] != pairs[:-1]).sum(axis=0)
         calls = np.append(calls, in_round)
         error = float(calls.std() / np.sqrt(len(calls)))
         if len(calls) >= FEWEST_SAMPLED_ROUNDS and error <= WANTED_ERROR * calls.mean():
@@ -90,9 +92,12 @@ class _Enumeration:
         self._law: dict[Arrangement, float] = {frozenset({(0, (1 << self._drawing.n_policies) - 1)}): 1.0}
         self._work = 0.0
 
-    def by_pair(self) -> Floats:
+    def by_pair(self, played: Bools) -> Floats:
         draws = np.zeros(self._drawing.n_pairs)
-        for _ in self._drawing.layers:
+        for layer in self._drawing.layers:
+            # Arrangements seldom get fewer, and each is visited twice for every pair that is still to come.
+            if 2 * len(self._law) * np.count_nonzero(played[layer.pairs.start :]) > MOST_WORK:
+                raise _TooManyArrangementsError
             for state in self._places():
                 self._advance(state, partial(self._choices, state))
             for place in self._places():

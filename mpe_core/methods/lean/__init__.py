@@ -17,7 +17,7 @@ from math import log, log1p
 import numpy as np
 
 from mpe_core.intervals.betting import BETTING
-from mpe_core.methods.lean.certain import reduced, uninformative
+from mpe_core.methods.lean.certain import reduced
 from mpe_core.methods.lean.estimator import EPOCH_GROWTH, lean
 from mpe_core.methods.method import Method, Price
 from mpe_core.methods.stopping import FIRST_ROUNDS
@@ -32,7 +32,7 @@ from mpe_core.truth import Truth
 @remembered
 def _round_cost(truth: Truth) -> float:
     occupancy = truth.occupancy[:, np.unique(truth.drawing.twin)]
-    return float((occupancy * ~uninformative(reduced(truth.drawing))).max(axis=1).sum())
+    return float((occupancy * (reduced(truth.drawing).pair_span > 0)).max(axis=1).sum())
 
 
 @remembered
@@ -45,7 +45,7 @@ def _steps_walked(truth: Truth) -> float:
 
 def _simulate(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, rounds: int) -> None:
     drawing = reduced(drawing)
-    free = uninformative(drawing)
+    free = drawing.pair_span == 0
     paid_layers = max((layer.depth + 1 for layer in drawing.layers if not free[layer.pairs].all()), default=0)
     total_returns(islice(pooled_flow(drawing, simulator, rng, rounds, free), paid_layers))
 

@@ -12,7 +12,6 @@ import numpy as np
 from mpe_core import limits
 from mpe_core.arrays import Floats, Ints
 from mpe_core.intervals.predictable import MOST_AT_RISK
-from mpe_core.methods.lean.certain import uninformative
 from mpe_core.methods.lean.control_variate import ControlVariate, corrected_bounds
 from mpe_core.methods.method import Task
 from mpe_core.model import passes
@@ -50,7 +49,7 @@ class Allocation(NamedTuple):
 
 
 def allocate(task: Task[Simulator]) -> Allocation:
-    drawing, free = task.drawing, uninformative(task.drawing)
+    drawing, free = task.drawing, task.drawing.pair_span == 0
     even = np.full(drawing.n_policies, 1 / max(int(np.count_nonzero(drawing.span)), 1))
     if (
         not 0 < task.accuracy <= COARSEST * drawing.return_range
@@ -94,7 +93,7 @@ class _CostModel:
     def __init__(self, task: Task[Simulator], seen: Floats, shares: Floats) -> None:
         self._drawing, self._accuracy = task.drawing, task.accuracy
         self._log = np.log(2 / (task.delta * shares))
-        self._paid = ~uninformative(task.drawing)
+        self._paid = task.drawing.pair_span > 0
         self._uncertain = np.less(*task.drawing.return_bounds)
         drawing = self._scaled = replace(task.drawing, reward=task.drawing.reward / task.accuracy)
         weights = seen + PRIOR

@@ -99,15 +99,15 @@ class DeadlineBets:
         if len(due):
             self._lay_grid(due, aim[due])
 
-    def add(self, means: Ints, powers: Floats) -> None:
-        """More returns for these means: powers[p] is Σ x^p, for p from 0 to 4."""
-        where = (slice(None), means)
-        central = _about(self._centre[means], powers)[:, None] * _SIDES ** _ORDERS[:, None, None]
-        stake, centre = self._stake[where], self._centre[means] * _SIDES
-        self._steady.record(where, powers[0], stake, centre, log_growth(stake, self._risk[where], central))
+    def add(self, means: Ints, *batches: Floats) -> None:
+        """More returns for these means. In each batch, row p is Σ x^p, for p from 0 to 4."""
+        where, powers = (slice(None), means), np.array(batches)
+        central = _about(self._centre[means], powers)[:, :, None] * _SIDES ** _ORDERS[:, None, None]
+        stake, centre, whole = self._stake[where], self._centre[means] * _SIDES, central.sum(axis=0)
+        self._steady.record(where, whole[0], stake, centre, log_growth(stake, self._risk[where], whole))
         if (on := self.gridded[means]).any():
-            self._hedge(means[on], centre[:, on, None], central[:, :, on, None])
-        self._powers[where] += powers
+            self._hedge(means[on], centre[:, on, None], central[..., on, None])
+        self._powers[where] += powers.sum(axis=0)
 
     def _lay_grid(self, means: Ints, aim: Floats) -> None:
         where = (slice(None), means)
@@ -115,14 +115,17 @@ class DeadlineBets:
         self._log_wealth[where] = self._steady.withdraw(where, 1 - RESERVE, candidates)
         self._candidates[where], self.gridded[means] = candidates, True
 
-    def _hedge(self, means: Ints, centre: Floats, central: Floats) -> None:
-        wealth, deadline = self._log_wealth[:, means], self.deadline[means]
-        left = np.maximum(deadline - self._powers[0, means], LAST_STRETCH * deadline)
-        stake = np.interp(wealth - np.log(OVERSHOOT), _LOG_CHANCE, _BOLDNESS)
-        stake /= np.sqrt(self._variance[means] * left)[:, None]
-        stake = np.minimum(stake, self._boldest[:, means, None]) * (wealth < 0)
-        wealth += log_growth(stake, self._risk[:, means, None], central)
-        self._log_wealth[:, means] = wealth - central[0] * stake * (self._candidates[:, means] - centre)
+    def _hedge(self, means: Ints, centre: Floats, batches: Floats) -> None:
+        wealth, deadline = self._log_wealth[:, means], self.deadline[means, None]
+        boldest, risk = self._boldest[:, means, None], self._risk[:, means, None]
+        left, drift = deadline - self._powers[0, means, None], self._candidates[:, means] - centre
+        for central in batches:
+            stake = np.interp(wealth - np.log(OVERSHOOT), _LOG_CHANCE, _BOLDNESS)
+            stake /= np.sqrt(self._variance[means, None] * np.maximum(left, LAST_STRETCH * deadline))
+            stake = np.minimum(stake, boldest) * (wealth < 0)
+            wealth += log_growth(stake, risk, central) - central[0] * stake * drift
+            left -= central[0, 0]
+        self._log_wealth[:, means] = wealth
 
 
 def log_growth(stake: Floats, risk: Floats, powers: Floats) -> Floats:
@@ -137,4 +140,4 @@ def log_growth(stake: Floats, risk: Floats, powers: Floats) -> Floats:
 def _about(centre: Floats, powers: Floats) -> Floats:
     """From sums of x^p to sums of (x − centre)^p."""
     shifts = (-centre) ** _ORDERS[:, None]
-    return np.einsum("pq,pqk,qk->pk", _BINOMIAL, shifts[np.subtract.outer(_ORDERS, _ORDERS)], powers)
+    return np.einsum("pq,pqk,...qk->...pk", _BINOMIAL, shifts[np.subtract.outer(_ORDERS, _ORDERS)], powers)

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mpe_core.arrays import Bools, Floats
+from mpe_core.arrays import Floats
 from mpe_core.model.drawing import Drawing
 
 
@@ -40,9 +40,3 @@ def reduced(drawing: Drawing) -> Drawing:
     if drawing not in _kept:
         _kept[drawing] = drawing.distinct[0].viewed_as(_Reduced)
     return _kept[drawing]
-
-
-def uninformative(drawing: Drawing) -> Bools:
-    """(Z, K) the draws that tell nothing: there is one outcome, or nothing is left to win or lose."""
-    low, high = drawing.pair_bounds
-    return drawing.sure[:, None] | (low == high)

@@ -1,7 +1,7 @@
 """The run: allocate, then read returns and bet on them, epoch by epoch, until every policy is done."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -23,6 +23,8 @@ EPOCH_GROWTH = 1.3
 BATCHES = 24
 # Of the earliest deadline. Batches up to here are read together, since no policy is likely to end in them.
 UNWATCHED = 0.9
+# Epochs that are sure to be needed are read together too, up to so many times the rounds so far.
+READ_AHEAD = 8
 
 
 def lean(task: Task[Simulator]) -> Estimate:
@@ -36,35 +38,38 @@ def lean(task: Task[Simulator]) -> Estimate:
     def estimate() -> Estimate:
         return Estimate(low + scale * bets.mean, *(low + scale * bets.bounds)).clipped(drawing)
 
-    active = np.arange(drawing.n_policies)
-    for edges in _epochs(task.rounds):
-        done = edges[-1]
-        while len(edges) > 1 and len(active := active[estimate().half_width[active] > task.accuracy]):
-            batches = max(int(np.searchsorted(edges, UNWATCHED * bets.deadline[active].min())), 2)
-            now, edges = edges[: batches + 1], edges[batches:]
-            # Without a grid the stakes are steady, so the batches need not be told apart.
-            now = now if bets.gridded[active].any() else now[[0, -1]]
-            for powers in _power_sums(readers, active, now - now[0], low, scale):
-                bets.add(active, powers)
-        if not len(active):
-            break
-        bets.restake()
+    ends, edges = _schedule(task.rounds or limits.SAMPLES)
+    active, at = np.arange(drawing.n_policies), 0
+    while len(active := active[estimate().half_width[active] > task.accuracy]) and at < len(edges) - 1:
+        done, needed = edges[at], task.rounds or bets.fewest_rounds()[active].min() / 2
         if task.accuracy and done >= SURE_ROUNDS:
             limits.require("rounds", bets.fewest_rounds()[active].max(), limits.SAMPLES)
+        epoch_end = ends[ends > at][0]
+        unwatched = max(edges.searchsorted(UNWATCHED * bets.deadline[active].min()), at + 2)
+        ahead = ends[edges[ends] <= min(needed, READ_AHEAD * max(done, FIRST_ROUNDS))].max()
+        stop = max(min(unwatched, epoch_end), ahead)
+        sums = _power_sums(readers, active, edges[at : stop + 1] - done, low, scale)
+        for first, last in pairwise([at, *ends[(at < ends) & (ends < stop)], stop]):
+            bets.add(active, *sums[first - at : last - at])
+            if last in ends:
+                bets.restake()
+        at = stop
+    if task.accuracy and len(active):
+        limits.require("rounds", np.inf, limits.SAMPLES)
     found = estimate()
     # A policy that needed no rounds has no mean, and a run that stops by itself is not unbiased anyway.
     values = found.values.clip(found.low, found.high) if task.accuracy else found.values
     return Estimate(values, found.low, found.high).pick(column)
 
 
-def _epochs(rounds: int) -> Iterator[Ints]:
-    """The edges of each epoch's batches. They are fixed, as others' returns hint at unread tape."""
-    start = 0
-    while start < rounds or not rounds:
-        end = max(ceil(start * EPOCH_GROWTH), FIRST_ROUNDS)
-        end = min(end, rounds or end)
-        yield np.unique(np.linspace(start, end, BATCHES + 1).astype(np.int64))
-        start = end
+def _schedule(rounds: int) -> tuple[Ints, Ints]:
+    """At which edges the epochs end, and the batches' edges. Fixed, as others' returns hint at unread tape."""
+    ends = [0]
+    while ends[-1] < rounds:
+        ends.append(min(max(ceil(ends[-1] * EPOCH_GROWTH), FIRST_ROUNDS), rounds))
+    bounds = np.array(ends, dtype=np.int64)
+    edges = np.unique(np.linspace(bounds[:-1], bounds[1:], BATCHES + 1).astype(np.int64))
+    return edges.searchsorted(bounds), edges
 
 
 def _power_sums(readers: LeanReaders, active: Ints, edges: Ints, low: Floats, scale: Floats) -> Floats:
@@ -74,8 +79,7 @@ def _power_sums(readers: LeanReaders, active: Ints, edges: Ints, low: Floats, sc
     for group, first, returns in readers.returns(active, int(edges[-1])):
         scaled = ((returns - low[group, None]) / scale[group, None]).clip(0, 1)
         inside = (edges - first).clip(0, scaled.shape[1]).astype(np.intp)
-        batches, power = np.flatnonzero(np.diff(inside)), 1.0
-        for order in range(1, POWERS):
-            power = power * scaled
+        batches, squares = np.flatnonzero(np.diff(inside)), scaled * scaled
+        for order, power in enumerate((scaled, squares, squares * scaled, squares * squares), 1):
             sums[batches[:, None], order, group] += np.add.reduceat(power, inside[batches], axis=1).T
     return sums[..., active]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mpe_core.arrays import Floats, Ints, spans
-from mpe_core.methods.lean.certain import uninformative
 from mpe_core.methods.lean.control_variate import ControlVariate
 from mpe_core.model.drawing import Drawing, LayerArrays
 from mpe_core.sampling.oracle import Simulator
@@ -16,12 +15,9 @@ class LeanReaders(TapeReaders):
     ) -> None:
         super().__init__(drawing, simulator, rng)
         self._variate = variate
-        self._free = uninformative(drawing).ravel()
+        self._free = drawing.pair_span.ravel() == 0
         low, high = drawing.return_bounds
         self._certain = low == high
-        self._certain_after = [bool(self._certain[layer.states].any()) for layer in drawing.layers[1:]] + [
-            False
-        ]
 
     def _outcomes(self, layer: LayerArrays, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
         order, readers, starts, sizes = self._queues(layer, episodes.policies, pairs)
@@ -44,10 +40,8 @@ class LeanReaders(TapeReaders):
         return outcomes
 
     def _unfinished(self, layer: LayerArrays, episodes: Episodes, returns: Floats) -> Ints:
-        if not self._certain_after[layer.depth]:
-            return super()._unfinished(layer, episodes, returns)
         cells = episodes.states * self._drawing.n_policies + episodes.policies
         certain = self._certain.take(cells)
-        done = np.flatnonzero(certain)
-        returns[episodes.numbers[done]] += self._drawing.return_bounds[0].take(cells[done])
-        return np.flatnonzero(~certain)
+        (done,) = certain.nonzero()
+        np.add.at(returns, episodes.numbers[done], self._drawing.return_bounds[0].take(cells[done]))
+        return (~certain).nonzero()[0]
