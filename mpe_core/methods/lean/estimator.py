@@ -63,7 +63,7 @@ def lean(task: Task[Simulator]) -> Estimate:
 
 
 def _schedule(rounds: int) -> tuple[Ints, Ints]:
-    """At which edges the epochs end, and the batches' edges. Fixed, as others' returns hint at unread tape."""
+    """Which edges end epochs, and the batches' edges. Fixed, as others' returns hint at unread tape."""
     ends = [0]
     while ends[-1] < rounds:
         ends.append(min(max(ceil(ends[-1] * EPOCH_GROWTH), FIRST_ROUNDS), rounds))
