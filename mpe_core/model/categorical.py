@@ -47,7 +47,7 @@ class Categoricals:
         parts = [
             (singly, self.sample(which[singly], rng.random(len(singly))), np.ones(len(singly), np.int64))
         ]
-        for size in np.bincount(sizes)[1:].nonzero()[0] + 1:
+        for size in (np.bincount(sizes)[1:].nonzero()[0] + 1).tolist():
             (group,) = (sizes == size).nonzero()
             rows, categories, times = self._multinomials(rng, which[group], counts[group], size)
             parts.append((group[rows], categories, times))

@@ -85,7 +85,7 @@ class Simulator:
             np.maximum.at(length, pairs, starts + sizes)
             self.meter.charge_steps(touched, length[touched] - before)
             noise = scramble(spans(origin[pairs] + starts, sizes).view(np.uint64))
-            uniform = (noise >> 11).view(np.int64) * 2.0**-53
+            uniform = (noise >> 11).view(np.int64) * np.float64(2.0**-53)
             return self.__transitions.sample(pairs.repeat(sizes), uniform)
 
         return read
