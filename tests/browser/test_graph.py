@@ -255,6 +255,16 @@ def test_the_editors_canvas_reads(screen):
     assert screen.found == {}
 
 
+def test_a_long_exercise_is_whole_on_a_projectors_full_screen(blank):
+    screen = Screen(blank, "1280-projector")
+    screen.still("on its slide", scene_of(SHEET["printed-bound"].variant(0).scenario))
+    more = blank.get_by_role("button", name="Show more at the right")
+    expect(more).to_be_visible()
+    blank.get_by_role("button", name="Full screen").click()
+    expect(more).to_be_hidden()
+    assert blank.evaluate(ONE_GRAPH, {"smallest": 16, "complete": True, "whole": True}) == []
+
+
 def test_the_judge_sees_faults(blank):
     screen = Screen(blank, "1280")
     screen.still("sound", scene_of(build_example("lemma-7")))
@@ -278,7 +288,7 @@ def test_pointing_at_an_action_lights_its_arrows_and_zooming_shows_what_was_left
     blank.locator(".action", has_text="quiz").locator(".body").hover(force=True)
     expect(blank.locator(".pointed .label:is(text)")).to_have_text(["0.4", "0.6", "quiz"])
 
-    hint = blank.get_by_text("Zoom in for more labels")
+    hint = blank.get_by_text("Zoom in for labels")
     expect(hint).to_be_hidden()
 
     blank.set_content(graph_file(build_example("figure-4:K=64")))

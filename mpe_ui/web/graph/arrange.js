@@ -138,7 +138,7 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
       sizes,
       at: at + sizes.lead,
       places: stacked(blocks, -room / 2, room / 2),
-      bend: 0.2 * air,
+      bend: 0.2 * airing * Math.min(sizes.air, 50),
       gap,
     };
     at += sizes.lead + sizes.length + air;

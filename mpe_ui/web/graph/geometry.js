@@ -191,15 +191,16 @@ class Shaper {
       /** @type {ArrowShape["kind"]} */
       const kind = target ? "inner" : outcome.to === null ? "end" : atEdge && !found ? "onward" : "dangling";
       if (kind === "onward" || kind === "dangling") points.push([shifted + rewards + 2 * STUB, level]);
+      // No bit of line is left between a probability and its reward, where it would pass for a minus sign.
+      const [chance, pay] = [alongOf(form, p) * size, alongOf(form, reward) * size];
       shape.arrows[index] = {
         outcome,
         from: shape,
         target: target?.shape,
         kind,
         curve: this.#curve(points),
-        p: p && this.#label(p, shifted + (fan + chances) / 2, level, size),
-        reward:
-          reward && this.#label(reward, shifted + chances + (alongOf(form, reward) * size) / 2, level, size),
+        p: p && this.#label(p, shifted + fan + chance / 2, level, size),
+        reward: reward && this.#label(reward, shifted + (p ? fan + chance : chances) + pay / 2, level, size),
       };
     }
     return shape;

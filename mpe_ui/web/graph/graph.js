@@ -91,7 +91,7 @@ export class Graph {
     if (options.suitFrame) this.camera.addEdges();
     this.footer = html("div", { class: "graph-footer" }, this.root);
     this.#pager = html("div", { class: "graph-pager" }, this.footer);
-    this.hint = html("div", { class: "graph-hint", hidden: "" }, this.footer, "Zoom in for more labels");
+    this.hint = html("div", { class: "graph-hint", hidden: "" }, this.footer, "Zoom in for labels");
     this.tools = html("div", { class: "graph-tools" }, this.footer);
     iconButton(this.tools, "Zoom out", "M6 12h12", () => this.camera.zoomBy(1 / 1.3));
     iconButton(this.tools, "Zoom in", "M6 12h12M12 6v12", () => this.camera.zoomBy(1.3));
@@ -104,6 +104,16 @@ export class Graph {
     this.#listeners.abort();
     this.camera.destroy();
     this.root.remove();
+  }
+
+  /** Add a button that gives the whole screen to an element around the graph. @param {HTMLElement} element */
+  offerFullScreen(element) {
+    if (!document.fullscreenEnabled) return;
+    iconButton(this.tools, "Full screen, or back", "M13 5h6v6M19 5L5 19M5 13v6h6", () => {
+      this.camera.held = false;
+      if (document.fullscreenElement) document.exitFullscreen();
+      else element.requestFullscreen();
+    });
   }
 
   get #screen() {

@@ -36,7 +36,8 @@ export function widthInEms(text, family, face = "400") {
 /** @param {keyof KINDS} kind @param {string} text @param {string} family @returns {Lettering} */
 export function lettering(kind, text, family) {
   const { face, size, padding } = KINDS[kind];
-  text = shortened(text, MOST_LETTERS);
+  // An action that is named by a number would pass for a probability.
+  text = shortened(kind === "action" && /^[\d./]+$/.test(text) ? `a=${text}` : text, MOST_LETTERS);
   return {
     text,
     size,

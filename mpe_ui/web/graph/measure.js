@@ -112,7 +112,6 @@ export function measureLayer(layer, form, room = Infinity) {
     for (let widest = room; breadth() > room; widest *= 0.95)
       for (const state of states) state.size = Math.min(widest / state.spread, 1);
   }
-  const arrows = total(states.flatMap(({ actions }) => actions.map(({ rows }) => rows.length)));
   return {
     states,
     squeezed,
@@ -122,9 +121,18 @@ export function measureLayer(layer, form, room = Infinity) {
     blocks: blocks(),
     breadth: breadth(),
     ...columnsOf(states, form, nameSize, radius),
-    /** What the layer would take along on top of its length, to look its best. */
-    air: arrows ? 14 + 5.5 * Math.min(arrows, 12) : 0,
+    air: airOf(states),
   };
+}
+
+/** What a layer would take along on top of its length, to look its best. Arrows that may cross need the most.
+ * @param {StateSizes[]} states */
+function airOf(states) {
+  const rows = states.flatMap(({ actions }) => actions.flatMap(({ rows }) => rows));
+  const onward = rows.flatMap(({ outcome }) => outcome.to ?? []);
+  const targets = new Set(onward).size;
+  const crossing = targets > 1 ? onward.length - targets : 0;
+  return rows.length ? 14 + 4 * Math.min(onward.length, 10) + 7 * Math.min(crossing, 10) : 0;
 }
 
 /** Where each column ends, from the middle of the states.

@@ -21,6 +21,7 @@ class StillGraph {
     this.#host = parent.appendChild(html("div"));
     const onWindow = setStateValue && ((/** @type {unknown} */ window) => setStateValue("window", window));
     this.#graph = new Graph(this.#host, { suitFrame: true, onWindow });
+    this.#graph.offerFullScreen(this.#host);
     addSaveButton(
       this.#graph,
       () => this.#title,

@@ -63,6 +63,7 @@ export class Player {
     const pairable = !compact && data.unit === "sample";
     this.#switch = pairable ? addSwitch(options, this, "paired", "Show separate rollouts too") : null;
     this.#picker = this.#switch && ask ? new OutcomePicker(options, this.#board.coupled, this, ask) : null;
+    this.#board.coupled.graph.offerFullScreen(this.root);
     if (!compact)
       this.#board.offerFiles(
         () => this.#narration.text,
