@@ -91,11 +91,15 @@ def show_key(recording: Recording) -> None:
     drawing = recording.truth.drawing
     with st.container(key="player-key"):
         st.caption(
+            "**The graph.** Circles are states, and squares are the actions that some policy plays. An arrow "
+            "carries its probability, unless it is certain. Badges are rewards. A bar ends the episode, and "
+            "so does a double circle, which pays the reward beside it."
+        )
+        st.caption(
             glossed(
-                "**The picture.** Circles are states, squares are actions, and arrows carry probabilities. "
-                "A token is a policy, or several with a count. Policies that play the same action in the "
-                "same state form an *active set*. One die, a single sample from the MDP, moves them all. "
-                "A pile of dice shows how many samples or episodes it holds."
+                "**The pieces.** A token is a policy, or several with a count. Policies that play the same "
+                "action in the same state form an *active set*. One die, a single sample from the MDP, moves "
+                "them all. A pile of dice shows how many samples or episodes it holds."
             )
         )
         st.caption(
