@@ -73,7 +73,7 @@ def _tell_of_refusal(page: str) -> None:
 
 
 def _add_styles() -> None:
-    sheets = ("shell/shell.css", "shell/projector.css") if session.projector() else ("shell/shell.css",)
+    sheets = ["shell/shell.css", "shell/streamlit.css"] + ["shell/projector.css"] * session.projector()
     st.html(f"<style>{web.styles(*sheets)}</style>")
 
 

@@ -18,7 +18,6 @@ sheets = ("compare/compare.css", "compare/projector.css") if session.projector()
 st.html(f"<style>{web.styles(*sheets)}</style>")
 
 with st.container(horizontal=True, horizontal_alignment="distribute", key="compare-views"):
-    st.container(key="page-heading").html("<h1>Compare the methods</h1>")
     view = VIEWS[controls.ask_view({name: view.title for name, view in VIEWS.items()})]
     access = controls.ask_access(needs_simulator=view.needs_simulator)
     progress = st.container(key="compare-progress").empty()

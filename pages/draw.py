@@ -5,6 +5,7 @@ import streamlit as st
 from mpe_ui import frame
 from mpe_ui.editor import maps, problems
 from mpe_ui.editor.canvas import show_canvas
+from mpe_ui.editor.component import show_editor
 from mpe_ui.editor.source import show_source
 from mpe_ui.editor.starting import show_starters
 from mpe_ui.editor.table import show_table
@@ -32,7 +33,7 @@ with st.container():
         view = "Canvas"
 
 if drawn:
-    maps.show_painter(scenario, drawn)
+    show_editor("paint", "painter", map=drawn)
 elif view == "Canvas":
     show_canvas(scenario, found)
 elif view == "Table":

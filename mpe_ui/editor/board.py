@@ -17,12 +17,11 @@ from mpe_core.scenario.document import Choice, Policy, Scenario
 from mpe_core.scenario.edits.base import without
 from mpe_core.scenario.edits.policies import unrolled_from
 from mpe_core.truth import Truth, truth_of
-from mpe_ui.editor.canvas import common_data
-from mpe_ui.editor.maps import MAP_SHEETS, arrow_field, fitting_map
+from mpe_ui.editor.component import show_editor
+from mpe_ui.editor.maps import arrow_field, fitting_map
 from mpe_ui.editor.problems import MOST_FLAGGED
 from mpe_ui.graph.scene import scene_of
 from mpe_ui.palette import POLICY_COLOURS, policy_colour
-from mpe_ui.server import components
 from mpe_ui.state import session
 
 GRID_ROWS, GRID_COLUMNS = 40, 12
@@ -68,7 +67,7 @@ def show_board(scenario: Scenario, checked: Checked, view: str) -> None:
     ]
     deciding = [state for _, state, actions in scenario.states() if len(actions) > 1]
     own = [problem for problem in checked.problems if problem.policy in (picked, None)]
-    data = common_data(scenario, own[:MOST_FLAGGED]) | {
+    data: dict[str, Any] = {
         "policies": listed,
         "picked": picked,
         "colours": POLICY_COLOURS,
@@ -78,7 +77,7 @@ def show_board(scenario: Scenario, checked: Checked, view: str) -> None:
         "grid": _grid(scenario, deciding, picked) if key == "grid" else None,
         "field": drawn and arrow_field(scenario, drawn, policy, heat),
     }
-    components.mount("editor/policies.js", *MAP_SHEETS, key=key, data=data)
+    show_editor("policies", key, own[:MOST_FLAGGED], **data)
 
 
 def _scene(scenario: Scenario, policy: Policy, heat: Floats | None) -> dict[str, Any]:
@@ -112,15 +111,12 @@ def _page_of(states: Sequence[str], policies: int) -> Sequence[str]:
         return f"States {first + 1:,} to {min(first + GRID_ROWS, len(states)):,}, from {states[first][:30]}"
 
     first = 0
-    if len(states) > GRID_ROWS or policies > GRID_COLUMNS:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if len(states) > GRID_ROWS:
-                starts = range(0, len(states), GRID_ROWS)
-                first = st.selectbox(
-                    "States", starts, format_func=label, label_visibility="collapsed", width=320
-                )
-            if policies > GRID_COLUMNS:
-                st.caption(f"The grid shows {GRID_COLUMNS} policies at a time. Pick another to move there.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(states) > GRID_ROWS:
+            starts = range(0, len(states), GRID_ROWS)
+            first = st.selectbox("States", starts, format_func=label, label_visibility="collapsed", width=320)
+        if policies > GRID_COLUMNS:
+            st.caption(f"The grid shows {GRID_COLUMNS} policies at a time. Pick another to move there.")
     return states[first : first + GRID_ROWS]
 
 

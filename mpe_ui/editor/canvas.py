@@ -1,21 +1,17 @@
-"""The Draw page's canvas, and the data that it shares with the Policies page's component."""
+"""The Draw page's canvas."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from mpe_core.scenario import layout
 from mpe_core.scenario.checks import Problem
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits.base import pinned, with_view_part
 from mpe_core.scenario.edits.chances import sharing
-from mpe_ui.editor import problems
+from mpe_ui.editor.component import show_editor
 from mpe_ui.graph.scene import Scene, scene_of
-from mpe_ui.server import components
 from mpe_ui.state import session
 from mpe_ui.state.focus import Focus
-
-SHEETS = ("shared/buttons.css", "graph/graph.css", "editor/editor.css")
 
 
 def show_canvas(scenario: Scenario, found: Sequence[Problem]) -> None:
@@ -27,12 +23,9 @@ def show_canvas(scenario: Scenario, found: Sequence[Problem]) -> None:
                 if shares[outcome["index"]]:
                     outcome["shares"] = True
     numbers = (int(name[1:]) for name in scenario.layer_of if re.fullmatch(r"s[0-9]{1,9}", name))
-    data = common_data(scenario, found) | {
-        "scene": scene,
-        "nextState": max(numbers, default=0) + 1,
-        "title": scenario.title,
-    }
-    components.mount("editor/draw.js", *SHEETS, key="canvas", data=data)
+    show_editor(
+        "draw", "canvas", found, scene=scene, nextState=max(numbers, default=0) + 1, title=scenario.title
+    )
 
 
 def _steady_scene(scenario: Scenario, focus: Focus) -> Scene:
@@ -43,18 +36,3 @@ def _steady_scene(scenario: Scenario, focus: Focus) -> Scene:
     scene = scene_of(with_view_part(scenario, layout.POSITIONS, heights), focus.window)
     focus.heights = {focus.window: {s["name"]: s["y"] for s in scene["states"] if s["name"] not in fixed}}
     return scene
-
-
-def common_data(scenario: Scenario, found: Sequence[Problem]) -> dict[str, Any]:
-    """`Common` of web/editor/types.js."""
-    queue = session.edit_queue()
-    return {
-        "ack": queue.acknowledged,
-        "notice": queue.notice,
-        "drawing": session.history().now.drawing,
-        "sought": session.focus().sought,
-        "canUndo": session.can_undo(),
-        "canRedo": session.can_redo(),
-        "projector": session.projector(),
-        "problems": [problems.flag(scenario, problem) for problem in found if problem.state is not None],
-    }

@@ -1,7 +1,5 @@
 """What the policies have in common, as the Policies page shows it while they change."""
 
-from typing import Any
-
 import numpy as np
 import streamlit as st
 
@@ -10,8 +8,9 @@ from mpe_core.truth import Truth
 from mpe_core.truth.overlap import overlap_with
 from mpe_ui import text
 from mpe_ui.charts import Figure, axis
+from mpe_ui.charts.results.exact import round_cost_chart
+from mpe_ui.charts.rows import shortened
 from mpe_ui.glossary import glossed
-from mpe_ui.palette import INK, NEUTRAL, faded, method_look
 from mpe_ui.shell.chart_view import show_chart
 
 MOST_COMPARED = 10
@@ -54,7 +53,7 @@ def show_charts(truth: Truth, picked: str | None) -> None:
     by_layer, overlaps = st.columns(2, gap="large")
     with by_layer:
         title = "Where the policies part ways, a layer needs more samples."
-        show_chart(_by_layer(truth), title, key="by-layer", height=CHART_HEIGHT)
+        show_chart(round_cost_chart(truth).figure, title, key="by-layer", height=CHART_HEIGHT)
     with overlaps:
         figure = _overlaps(truth, names.index(picked) if picked in names else 0)
         title = "Overlap: the share of their visits that two policies have in common."
@@ -65,39 +64,12 @@ def show_charts(truth: Truth, picked: str | None) -> None:
             )
 
 
-def _by_layer(truth: Truth) -> Figure:
-    occupancies = [truth.occupancy[layer.pairs] for layer in truth.drawing.layers]
-    layers = np.arange(1, len(occupancies) + 1)
-    separate, least = [d.sum() for d in occupancies], [d.max(axis=1).sum() for d in occupancies]
-    coupled = {"color": method_look("coupled").colour}
-    traces: list[dict[str, Any]] = [
-        {"type": "bar", "y": separate, "name": "run separately", "marker": {"color": faded(NEUTRAL, 0.3)}},
-        {"type": "bar", "y": truth.disagreement.by_layer, "name": "coupled (D)", "marker": coupled},
-        {
-            "type": "scatter",
-            "y": least,
-            "name": "lower bound (Σmax)",
-            "mode": "markers",
-            "marker": {"symbol": "diamond", "size": 9 if len(layers) <= 30 else 4, "color": INK},
-        },
-    ]
-    ticks = {"dtick": 1} if len(layers) <= 12 else {}
-    layout = {
-        "xaxis": axis("layer") | ticks | {"showgrid": False, "range": [0.4, len(layers) + 0.6]},
-        "yaxis": axis("mean samples") | {"hoverformat": ".3g"},
-        "barmode": "overlay",
-        "hovermode": "x unified",
-    }
-    return {"data": [trace | {"x": layers} for trace in traces], "layout": layout}
-
-
 def _overlaps(truth: Truth, picked: int) -> Figure:
     nearness = overlap_with(truth.occupancy, picked)
     nearness[picked] = np.inf
     shown = np.sort(np.argsort(-nearness, kind="stable")[:MOST_COMPARED])
     occupancy = truth.occupancy[:, shown]
-    names = [truth.drawing.policy_names[k] for k in shown]
-    labels = [text.plotly(name if len(name) <= 18 else f"{name[:11]}…{name[-6:]}") for name in names]
+    labels = [text.plotly(shortened(truth.drawing.policy_names[k], 18)) for k in shown]
     heat_map = {
         "type": "heatmap",
         "z": [overlap_with(occupancy, k) for k in range(len(shown))],

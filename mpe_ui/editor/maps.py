@@ -13,11 +13,7 @@ from mpe_core.errors import InputError
 from mpe_core.scenario.document import Chance, Policy, Scenario
 from mpe_core.scenario.grid import VIEW_KEY, place_of
 from mpe_core.scenario.numbers import chance_value
-from mpe_ui.editor.canvas import SHEETS, common_data
 from mpe_ui.graph.map_data import map_data
-from mpe_ui.server import components
-
-MAP_SHEETS = (*SHEETS, "map/map.css", "editor/map_editor.css")
 
 
 def ask_view(scenario: Scenario, views: list[str]) -> str:
@@ -33,11 +29,6 @@ def fitting_map(scenario: Scenario) -> dict[str, Any] | None:
             "The MDP has been edited so that its map no longer fits. Undo that edit to get the map back."
         )
     return found
-
-
-def show_painter(scenario: Scenario, drawn: dict[str, Any]) -> None:
-    data = common_data(scenario, []) | {"map": drawn}
-    components.mount("editor/paint.js", *MAP_SHEETS, key="painter", data=data)
 
 
 def arrow_field(

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from mpe_core.scenario.document import Scenario
-from mpe_ui.editor.canvas import SHEETS, common_data
-from mpe_ui.server import components
-from mpe_ui.state import draft
+from mpe_ui.editor.component import show_editor
+from mpe_ui.state import draft, session
 
 MOST_CHARACTERS = 500_000
 
@@ -19,9 +18,12 @@ def show_source(scenario: Scenario) -> None:
             "Use the table, or save the file under Share, edit it and open it again."
         )
         return
-    data = common_data(scenario, []) | {"text": source, "fault": "", "line": None}
-    if unread:
-        older = unread.base != scenario.subject_digest
-        warning = " It was typed for an earlier scenario: discard it to see the open one." if older else ""
-        data |= {"fault": f"This text is not applied yet. {unread.fault}{warning}", "line": unread.line}
-    components.mount("editor/source.js", *SHEETS, "editor/source.css", key="source", data=data)
+    if not unread:
+        show_editor("source", "source", text=source, fault="", line=None)
+        return
+    older = unread.base != scenario.subject_digest
+    warning = " It was typed for an earlier scenario: discard it to see the open one." if older else ""
+    fault = f"This text is not applied yet. {unread.fault}{warning}"
+    # The fault has a line of its own, which stays.
+    notice = session.edit_queue().notice | {"text": ""}
+    show_editor("source", "source", text=source, fault=fault, line=unread.line, notice=notice)

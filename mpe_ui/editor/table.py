@@ -11,8 +11,7 @@ from mpe_core.scenario.checks import Problem
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.edits.chances import sharing
 from mpe_core.scenario.edits.states import ends
-from mpe_ui.editor.canvas import SHEETS, common_data
-from mpe_ui.server import components
+from mpe_ui.editor.component import show_editor
 from mpe_ui.state import session
 
 ROWS_A_PAGE = 150
@@ -36,11 +35,9 @@ def show_table(scenario: Scenario, found: Sequence[Problem]) -> None:
             # An edit can change a page's label, and the browser knows the choice only by its label.
             st.session_state[key] = min(st.session_state.get(key, 0), pages[-1])
             page = st.selectbox("Page", pages, 0, label, key, label_visibility="collapsed", width=420)
-    data = common_data(scenario, found) | {
-        "scene": page_of(scenario, page),
-        "refusals": session.edit_queue().refusals,
-    }
-    components.mount("editor/table.js", *SHEETS, "editor/table.css", key="table", data=data)
+    show_editor(
+        "table", "table", found, scene=page_of(scenario, page), refusals=session.edit_queue().refusals
+    )
 
 
 def page_of(scenario: Scenario, page: int) -> dict[str, Any]:

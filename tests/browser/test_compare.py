@@ -98,7 +98,7 @@ def test_a_cold_address_shows_the_verdict_and_a_reload_keeps_the_controls(page, 
     page.reload()
     expect(verdict(page)).to_contain_text(after)
     expect(verdict(page)).to_contain_text("Pale marks")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Compare the methods")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Compare")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """What the app assumes of Streamlit and Plotly beyond their documentation."""
 
+import re
+
 import pytest
 from streamlit import delta_generator, env_util, net_util
 from streamlit.web import server
 
+from mpe_ui import web
 from mpe_ui.palette import INK
 from mpe_ui.server import internals
 
@@ -18,6 +21,18 @@ def test_a_themed_figure_is_not_checked_and_its_ink_follows_the_theme():
 def test_streamlits_page_still_knows_the_code_for_the_text_colour():
     scripts = [file for file in internals.front_end_files() if file.match("*Plotly*.js")]
     assert any(internals.THEME_TEXT_COLOUR.encode() in script.read_bytes() for script in scripts)
+
+
+def test_few_files_name_streamlits_elements_and_its_page_still_has_those_names():
+    names = {
+        file.relative_to(web.WEB).as_posix(): re.findall(r'data-testid="?(\w+)', file.read_text("utf-8"))
+        for file in web.WEB.glob("*/*.*s")
+    }
+    allowed = {"shared/streamlit.js", "shell/streamlit.css", "shell/projector.css", "site/main.js"}
+    assert {file for file, found in names.items() if found} <= allowed
+    front_end = b"".join(file.read_bytes() for file in internals.front_end_files() if file.suffix == ".js")
+    known = set(re.findall(rb"st[A-Z]\w+", front_end))
+    assert {name.encode() for found in names.values() for name in found} <= known
 
 
 def test_the_check_for_a_console_is_skipped(monkeypatch):

@@ -39,9 +39,9 @@ def show_cards() -> None:
         "intervals are new to you, begin with the two primers."
         + (" Press **PageDown** or **→** to begin." if session.projector() else "")
     )
-    with st.container(key="lesson-cards"):
+    with st.container(key="gallery"):
         for name, lesson in lessons().items():
-            with st.container(border=True, key=f"lesson-card-{name}", gap="xsmall"):
+            with st.container(border=True, key=f"card-lesson-{name}", gap="xsmall"):
                 link(name)
                 st.markdown(lesson.summary)
     show_legend()

@@ -2,11 +2,10 @@
 
 /** @import { Mount } from "../shared/component_types.js" */
 import { exportMenu, FILE_FONT } from "../shared/export.js";
+import { plotIn, plotly } from "../shared/streamlit.js";
 import { html } from "../shared/svg.js";
 
 /** @typedef {{title: string, file: string, ink: string, saves: boolean}} Heading */
-/** @typedef {HTMLElement & {data: object[], layout: Record<string, any>}} Plot */
-/** @typedef {{Plotly: {toImage: (figure: object, options: object) => Promise<string>}}} WithPlotly */
 
 // The same on every screen, so that type keeps its size from one slide to the next.
 const [FILE_WIDTH, LEAST_HEIGHT] = [760, 360];
@@ -36,10 +35,10 @@ function frame(root) {
   return row;
 }
 
-/** The chart below the heading, drawn again without the page's theme. Streamlit leaves Plotly in `window`.
+/** The chart below the heading, drawn again without the page's theme.
  * @param {Element} host @param {string} ink */
 async function forPaper(host, ink) {
-  const plot = /** @type {Plot} */ (host.closest("[class*=st-key-chart-]")?.querySelector(".js-plotly-plot"));
+  const plot = plotIn(host.closest("[class*=st-key-chart-]"));
   const themed = JSON.stringify(plot.layout.font.color);
   const text = JSON.stringify({ data: plot.data, layout: { ...plot.layout, template: {} } });
   const figure = JSON.parse(text.replaceAll(`olor":${themed}`, `olor":"${ink}"`));
@@ -47,7 +46,6 @@ async function forPaper(host, ink) {
   figure.layout.font.family = FILE_FONT;
   figure.layout.margin = { l: 16, r: 16, t: 16, b: 16 };
   const size = { width: FILE_WIDTH, height: Math.max(plot.clientHeight, LEAST_HEIGHT) };
-  const { Plotly } = /** @type {WithPlotly} */ (/** @type {unknown} */ (window));
-  const drawn = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
+  const drawn = await plotly().toImage(figure, { format: "svg", imageDataOnly: true, ...size });
   return /** @type {SVGSVGElement} */ (new DOMParser().parseFromString(drawn, "image/svg+xml").firstChild);
 }

@@ -3,7 +3,7 @@
 /** @import { Edit } from "./edits.js" */
 /** @import { CardSpec, Field } from "./types.js" */
 /** @import { Point } from "../graph/types.js" */
-import { clamp, html, iconButton, shortened } from "../shared/svg.js";
+import { changed, clamp, html, iconButton, shortened, textButton } from "../shared/svg.js";
 
 const MARGIN = 6;
 
@@ -12,7 +12,6 @@ export class Card {
   owner = "";
   /** @type {CardSpec | null} */
   #spec = null;
-  #shape = "";
   /** @type {(HTMLInputElement | HTMLSelectElement)[]} */
   #inputs = [];
   /** The fields typed in and not yet committed. @type {Set<number>} */
@@ -46,7 +45,7 @@ export class Card {
   hide() {
     this.flush();
     this.#spec = null;
-    this.#shape = "";
+    changed(this, null);
     this.root.hidden = true;
   }
 
@@ -55,9 +54,7 @@ export class Card {
   show(spec, owner = "") {
     this.#spec = spec;
     this.owner = owner;
-    const shape = JSON.stringify([spec.fields.map((f) => [f.label, f.options]), spec.buttons.map((b) => b.label)]);
-    if (shape !== this.#shape) this.#build(spec);
-    this.#shape = shape;
+    if (changed(this, [spec.fields.map((f) => [f.label, f.options]), spec.buttons.map((b) => b.label)])) this.#build(spec);
     this.root.hidden = false;
     this.root.ariaLabel = this.#title.textContent = spec.title;
     spec.fields.forEach(({ value, placeholder, confirm }, place) => {
@@ -131,15 +128,12 @@ export class Card {
   /** @param {number} place */
   #commit(place) {
     this.#touched.delete(place);
-    const values = this.#inputs.map(({ value }) => value.trim());
-    this.#spec?.fields[place]?.commit(values[place], values);
+    this.#spec?.fields[place]?.commit(this.#inputs[place].value.trim());
   }
 
   /** @param {CardSpec} spec */
   #listProblems({ problems = [] }) {
-    const said = JSON.stringify(problems);
-    if (this.#problems.dataset.said === said) return;
-    this.#problems.dataset.said = said;
+    if (!changed(this.#problems, problems)) return;
     this.#problems.replaceChildren();
     for (const { message, remedies } of problems.slice(0, 2)) {
       html("p", { class: "fault" }, this.#problems, message);
@@ -147,11 +141,4 @@ export class Card {
       for (const { label, edit } of remedies) textButton(row, label, () => this.#send(edit));
     }
   }
-}
-
-/** @param {Element} parent @param {string} label @param {() => void} onClick */
-export function textButton(parent, label, onClick) {
-  const button = html("button", { type: "button", class: "text-button" }, parent, label);
-  button.addEventListener("click", onClick);
-  return button;
 }

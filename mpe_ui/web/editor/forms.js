@@ -1,17 +1,14 @@
 // The cards of the Draw canvas: for a state, an action, an outcome and a layer.
 
-/** @import { Frame } from "./frame.js" */
 /** @import { CanvasEdits } from "./canvas_edits.js" */
-/** @import { Surface } from "./surface.js" */
 /** @import { CardSpec, Field } from "./types.js" */
 /** @import { Address } from "../graph/types.js" */
-import { ROW } from "./canvas_edits.js";
 
 const THE_END = "the end of the episode";
 
-/** @param {Address} address @param {Frame} frame @param {Surface} surface @param {CanvasEdits} edits @returns {CardSpec | null} */
-export function cardFor(address, frame, surface, edits) {
-  const found = surface.find(address);
+/** @param {Address} address @param {CanvasEdits} edits @returns {CardSpec | null} */
+export function cardFor(address, edits) {
+  const found = edits.surface.find(address);
   if (!found) return null;
   const { state, action, outcome } = found;
   const onward = edits.statesIn(state.layer + 1).map(({ name }) => name);
@@ -46,7 +43,7 @@ export function cardFor(address, frame, surface, edits) {
   const fields = [{ label: "Name", value: (action ?? state).name, commit: (name) => edits.rename(address, name) }];
   if (state.ends) {
     const paid = state.actions[0]?.outcomes[0]?.reward ?? 0;
-    fields.push(reward(paid, (text) => frame.send({ kind: "SetEndingReward", state: state.name, text })));
+    fields.push(reward(paid, (text) => edits.frame.send({ kind: "SetEndingReward", state: state.name, text })));
   }
   fields.push({
     label: action ? "Outcome to" : "Action to",
@@ -56,7 +53,7 @@ export function cardFor(address, frame, surface, edits) {
     commit(place) {
       if (place === "0") edits.extend(address);
       else edits.connect(address, { to: onward[Number(place) - 1] ?? null });
-      surface.closeCard();
+      edits.surface.closeCard();
     },
   });
   const title = action ? `Action at ${state.name}` : state.ends ? "State: the episode ends here" : "State";
@@ -65,23 +62,23 @@ export function cardFor(address, frame, surface, edits) {
   return { title, fields, buttons: onlyStart ? [] : buttons, help };
 }
 
-/** @param {number} layer @param {Frame} frame @param {Surface} surface @param {CanvasEdits} edits @returns {CardSpec} */
-export function layerCard(layer, frame, surface, edits) {
+/** @param {number} layer @param {CanvasEdits} edits @returns {CardSpec} */
+export function layerCard(layer, edits) {
   /** @param {string} label @param {() => void} act */
   const button = (label, act, danger = false) => ({
     label,
     danger,
     act() {
-      surface.closeCard();
+      edits.surface.closeCard();
       act();
     },
   });
   const buttons = [
-    button("Add a state", () => edits.addState(layer, edits.freeHeight(layer, 0, undefined, ROW))),
-    button("Copy layer", () => frame.send({ kind: "CopyLayer", layer })),
-    button("Insert before", () => frame.send({ kind: "InsertLayer", layer })),
-    button("Insert after", () => frame.send({ kind: "InsertLayer", layer: layer + 1 })),
-    button("Remove layer", () => frame.send({ kind: "RemoveLayer", layer }), true),
+    button("Add a state", () => edits.addState(layer, edits.roomyHeight(layer, 0))),
+    button("Copy layer", () => edits.frame.send({ kind: "CopyLayer", layer })),
+    button("Insert before", () => edits.frame.send({ kind: "InsertLayer", layer })),
+    button("Insert after", () => edits.frame.send({ kind: "InsertLayer", layer: layer + 1 })),
+    button("Remove layer", () => edits.frame.send({ kind: "RemoveLayer", layer }), true),
   ];
   return { title: `Layer ${layer + 1}`, fields: [], buttons };
 }

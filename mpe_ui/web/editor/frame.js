@@ -6,15 +6,16 @@
 import { mounted } from "../shared/component.js";
 import { Card } from "./card.js";
 import { queue } from "../shell/edit_queue.js";
-import { html, iconButton } from "../shared/svg.js";
+import { changed, html, iconButton } from "../shared/svg.js";
 
+/** @template {Common} [Data=Common] */
 export class Frame {
+  /** Shows the data with the pending edits, and returns a hint on what to do next. @type {(data: any) => string} */
+  #render;
   /** Called when an edit is queued. @type {() => void} */
   onSend = () => {};
   /** Called when the user dismisses a card, or another takes its place. @type {() => void} */
   onClose = () => {};
-  /** @type {Common | null} */
-  #data = null;
   #noticeShown = false;
   #status;
   #undo;
@@ -23,10 +24,10 @@ export class Frame {
   /** What opened the card, if the graph did not. @type {HTMLElement | null} */
   #opener = null;
 
-  /** @param {HTMLElement | ShadowRoot} parent */
-  constructor(parent) {
-    this.root = html("div", { class: "editor" });
-    parent.append(this.root);
+  /** @param {Mount<Data>} mount @param {(frame: Frame<Data>) => (data: Data) => string} create */
+  constructor({ parentElement, data }, create) {
+    this.data = data;
+    this.root = parentElement.appendChild(html("div", { class: "editor" }));
     const bar = html("div", { class: "bar" }, this.root);
     this.#status = html("p", { class: "status", role: "status" }, bar);
     this.tools = html("div", { class: "tools" }, bar);
@@ -34,10 +35,14 @@ export class Frame {
     this.#undo = iconButton(this.tools, "Undo edit (Ctrl+Z)", back, () => this.send({ kind: "Undo" }));
     this.#redo = iconButton(this.tools, "Redo edit (Ctrl+Shift+Z)", forth, () => this.send({ kind: "Redo" }));
     this.body = html("div", { class: "editor-body" }, this.root);
+    this.spoken = html("div", { class: "spoken", "aria-live": "polite" }, this.root);
     this.card = new Card(this.root, (edit) => this.send(edit), () => this.closeCard());
     // Streamlit's own shortcuts, such as R for rerun, must not see what is typed here.
     this.root.addEventListener("keydown", (event) => event.key.length === 1 && event.stopPropagation());
     addEventListener("keydown", (event) => this.#key(event), { capture: true, signal: this.#life.signal });
+    // A refusal is told even if the view that made the edit has gone.
+    if (!data.notice.refused) queue.noticed = data.notice.number;
+    this.#render = create(this);
   }
 
   destroy() {
@@ -45,28 +50,41 @@ export class Frame {
     this.root.remove();
   }
 
-  /** @param {Edit} edit @returns {number} its number in the queue */
+  /** Makes a graph something that keys work on, and ends it with the frame.
+   * @param {{root: HTMLElement, destroy: () => void}} graph @param {string} label */
+  adopt(graph, label) {
+    Object.assign(graph.root, { tabIndex: 0, role: "application", ariaLabel: label });
+    this.#life.signal.addEventListener("abort", () => graph.destroy());
+  }
+
+  /** @param {Edit} edit */
   send(edit) {
-    const number = queue.add(this.#data?.drawing ?? "", edit);
+    this.enqueue(edit);
+    this.redraw();
+  }
+
+  /** For one of many edits, which are drawn together afterwards. @param {Edit} edit @returns {number} its number */
+  enqueue(edit) {
     this.#noticeShown = false;
     this.onSend();
-    return number;
+    return queue.add(this.data.drawing, edit);
   }
 
   /** The edits that the latest data does not include. */
   get pending() {
-    return this.#data ? queue.pending(this.#data) : [];
+    return queue.pending(this.data);
   }
 
-  /** @param {Common} data */
+  /** @param {Data} data */
   receive(data) {
     const { number, text, refused } = data.notice;
-    if (this.#data?.drawing !== data.drawing) this.#noticeShown = false;
-    // A refusal is told even if the view that made the edit has gone.
-    if (number !== queue.noticed && (this.#data || refused)) this.say(text, refused);
+    if (changed(this, data.drawing)) this.#noticeShown = false;
+    if (number !== queue.noticed) this.say(text, refused);
     queue.noticed = number;
-    this.#data = data;
+    this.data = data;
     this.root.classList.toggle("projector", data.projector);
+    this.redraw();
+    return this;
   }
 
   /** Shown until the next edit. @param {string} text */
@@ -76,16 +94,16 @@ export class Frame {
     this.#status.title = this.#status.textContent = text;
   }
 
-  /** @param {string} hint What to do next, shown when there is no notice. */
-  refresh(hint) {
+  redraw = () => {
+    const hint = this.#render(this.data);
     const waiting = this.pending.length;
     this.root.dataset.pending = String(waiting);
-    this.#undo.disabled = !waiting && !this.#data?.canUndo;
-    this.#redo.disabled = !waiting && !this.#data?.canRedo;
+    this.#undo.disabled = !waiting && !this.data.canUndo;
+    this.#redo.disabled = !waiting && !this.data.canRedo;
     if (this.#noticeShown) return;
     this.#status.className = "status";
     if (this.#status.textContent !== hint) this.#status.title = this.#status.textContent = hint;
-  }
+  };
 
   /** A card under a control, which gets the focus back afterwards.
    * @param {CardSpec} spec @param {HTMLElement} opener @param {Element} under */
@@ -126,15 +144,13 @@ export class Frame {
 }
 
 /**
- * A component's entry function: it makes one editor for each place on the page, and hands it each new data.
- * @template Data
- * @param {(mount: Mount<Data>) => {receive: (data: Data) => void, destroy: () => void}} create
+ * A component's entry function. `create` fills a new frame, and returns what draws it and gives its hint.
+ * @template {Common} Data
+ * @param {(frame: Frame<Data>) => (data: Data) => string} create
  */
-export function component(create) {
+export function editor(create) {
   return (/** @type {Mount<Data>} */ mount) =>
-    mounted(mount.parentElement, (/** @type {ReturnType<typeof create> | undefined} */ known) => {
-      const editor = known ?? create(mount);
-      editor.receive(mount.data);
-      return editor;
-    });
+    mounted(mount.parentElement, (/** @type {Frame<Data> | undefined} */ known) =>
+      (known ?? new Frame(mount, create)).receive(mount.data),
+    );
 }

@@ -1,14 +1,13 @@
 // The Draw page's map: brushes for its tiles, and fields for its numbers.
 
 /** @import { MapData } from "../map/types.js" */
-/** @import { Mount } from "../shared/component_types.js" */
+/** @import { Frame } from "./frame.js" */
 /** @import { PaintData } from "./types.js" */
 import { TILE_NAMES, cellAt } from "../map/tiles.js";
 import { between } from "../graph/plane.js";
-import { html } from "../shared/svg.js";
-import { textButton } from "./card.js";
-import { component, Frame } from "./frame.js";
-import { MapSurface } from "./map_surface.js";
+import { html, textButton } from "../shared/svg.js";
+import { editor } from "./frame.js";
+import { mapSurface } from "./map_surface.js";
 
 /** @type {Record<string, string>} */
 const HINTS = {
@@ -31,35 +30,27 @@ const FIELDS = /** @type {const} */ ([
 // A quick stroke is filled in between the pointer's reports.
 const STROKE_SAMPLES = 32;
 
-/** @param {Mount<PaintData>} mount */
-function create({ parentElement, data: { map } }) {
-  const frame = new Frame(parentElement);
+export default editor((/** @type {Frame<PaintData>} */ frame) => {
   const panel = html("div", { class: "paint-panel" }, frame.body);
-  const surface = new MapSurface(frame, "The map. Arrow keys choose a cell, and Enter paints it.", true);
+  const surface = mapSurface(frame, {
+    label: "The map. Arrow keys choose a cell, and Enter paints it.",
+    strokes: true,
+    onEnter: (cell) => frame.send({ kind: "Paint", cells: [place(cell)], tile: brush }),
+    describe: (cell) => TILE_NAMES[surface.graph.map?.tiles[cell] ?? ""],
+  });
   const { root, camera } = surface.graph;
   let brush = "#";
   /** The cells under the stroke that is being made. @type {Set<number>} */
   const stroke = new Set();
   let pointer = { x: 0, y: 0 };
   /** @param {number} cell @returns {[number, number]} */
-  const place = (cell) => [Math.floor(cell / map.width), cell % map.width];
+  const place = (cell) => [Math.floor(cell / frame.data.map.width), cell % frame.data.map.width];
 
-  const render = () => {
-    const strokes = frame.pending.flatMap((edit) => (edit.kind === "Paint" ? edit : []));
-    surface.show([...strokes, { cells: [...stroke].map(place), tile: brush }].reduce(painted, map));
-    for (const button of brushes) button.ariaPressed = String(button.value === brush);
-    FIELDS.forEach(([field], index) => {
-      const input = inputs[index];
-      const awaited = frame.pending.some((edit) => edit.kind === "SetGrid" && edit.field === field);
-      if (!awaited && input.value === input.dataset.shown) input.value = input.dataset.shown = `${map[field]}`;
-    });
-    frame.refresh(`Click or drag to paint. ${HINTS[brush]}`);
-  };
   const row = html("div", { class: "buttons", role: "group", "aria-label": "Brush" }, panel);
   const brushes = Object.keys(HINTS).map((tile) => {
     const button = textButton(row, TILE_NAMES[tile], () => {
       brush = tile;
-      render();
+      frame.redraw();
     });
     return Object.assign(button, { value: tile, title: HINTS[tile] });
   });
@@ -71,47 +62,44 @@ function create({ parentElement, data: { map } }) {
     return input;
   });
 
-  surface.onEnter = (cell) => frame.send({ kind: "Paint", cells: [place(cell)], tile: brush });
-  surface.describe = (cell) => TILE_NAMES[surface.graph.map?.tiles[cell] ?? ""];
   root.addEventListener("pointerdown", (event) => {
-    const cell = surface.cellAt(event);
+    const cell = surface.cellUnder(event);
     if (cell === undefined || event.button || !event.isPrimary) return;
     root.setPointerCapture(event.pointerId);
     pointer = camera.toWorld(event.clientX, event.clientY);
     stroke.add(cell);
-    render();
+    frame.redraw();
   });
   root.addEventListener("pointermove", (event) => {
     if (!stroke.size || !event.isPrimary) return;
     const from = pointer;
     pointer = camera.toWorld(event.clientX, event.clientY);
     for (let sample = 1; sample <= STROKE_SAMPLES; sample++) {
-      const cell = cellAt(map, between(from, pointer, sample / STROKE_SAMPLES));
+      const cell = cellAt(frame.data.map, between(from, pointer, sample / STROKE_SAMPLES));
       if (cell === undefined) continue;
       if (brush === "S") stroke.clear();
       stroke.add(cell);
     }
-    render();
+    frame.redraw();
   });
   root.addEventListener("lostpointercapture", () => {
     const cells = [...stroke].map(place);
     stroke.clear();
     if (cells.length) frame.send({ kind: "Paint", cells, tile: brush });
   });
-  frame.onSend = render;
-  return {
-    /** @param {PaintData} data */
-    receive(data) {
-      map = data.map;
-      frame.receive(data);
-      render();
-    },
-    destroy() {
-      surface.graph.destroy();
-      frame.destroy();
-    },
+
+  return ({ map }) => {
+    const strokes = frame.pending.flatMap((edit) => (edit.kind === "Paint" ? edit : []));
+    surface.show([...strokes, { cells: [...stroke].map(place), tile: brush }].reduce(painted, map));
+    for (const button of brushes) button.ariaPressed = String(button.value === brush);
+    FIELDS.forEach(([field], index) => {
+      const input = inputs[index];
+      const awaited = frame.pending.some((edit) => edit.kind === "SetGrid" && edit.field === field);
+      if (!awaited && input.value === input.dataset.shown) input.value = input.dataset.shown = `${map[field]}`;
+    });
+    return `Click or drag to paint. ${HINTS[brush]}`;
   };
-}
+});
 
 /** The map as it will look after a stroke. @param {MapData} map
  * @param {{cells: [number, number][], tile: string}} stroke @returns {MapData} */
@@ -121,5 +109,3 @@ function painted(map, { cells, tile }) {
     if (tiles[cell] && tiles[cell] !== "S") tiles[cell] = tile;
   return { ...map, tiles: tiles.join("") };
 }
-
-export default component(create);

@@ -14,9 +14,9 @@ export function previewed(scene, edits) {
   return edited;
 }
 
-/** The first of a1, a2, … that is free. @param {string} stem @param {number} from @param {string[]} taken */
+/** The first of a1, a2, … that is free. @param {string} stem @param {number} from @param {{name: string}[]} taken */
 export function freshName(stem, from, taken) {
-  const names = new Set(taken);
+  const names = new Set(taken.map(({ name }) => name));
   while (names.has(stem + from)) from++;
   return stem + from;
 }
@@ -53,8 +53,7 @@ function preview(edited, edit) {
   } else if (edit.kind === "AddAction") {
     const others = state.ends ? [] : state.actions;
     if (!isFree(edit.action, others) || !aim(edited, state, edit.to, edit.y)) return;
-    const outcomes = [{ index: 0, to: edit.to, p: "1", reward: 0, shares: true }];
-    state.actions = [...others, { name: edit.action, outcomes }];
+    state.actions = [...others, sureAction(edit.action, edit.to)];
   } else if ("action" in edit) previewAction(edited, state, edit);
   const [only, ...rest] = state.actions;
   const [outcome, ...more] = only.outcomes;
@@ -74,7 +73,7 @@ function previewAction(edited, state, edit) {
     if (isFree(edit.name, state.actions)) action.name = edit.name;
   } else if (edit.kind === "DeleteAction") {
     const others = state.actions.filter((other) => other !== action);
-    state.actions = others.length ? others : ending();
+    state.actions = others.length ? others : [sureAction("end", null)];
   } else if (outcome && edit.kind === "DeleteOutcome") {
     action.outcomes = action.outcomes.filter((other) => other !== outcome);
     for (const other of action.outcomes) if (other.index > edit.index) other.index--;
@@ -86,8 +85,9 @@ function previewAction(edited, state, edit) {
   }
 }
 
-function ending() {
-  return [{ name: "end", outcomes: [{ index: 0, to: null, p: "1", reward: 0, shares: true }] }];
+/** @param {string} name @param {string | null} to */
+function sureAction(name, to) {
+  return { name, outcomes: [{ index: 0, to, p: "1", reward: 0, shares: true }] };
 }
 
 /** Whether an arrow from the state can lead there. With a height `y`, its target is added first.
@@ -103,7 +103,7 @@ function aim(edited, state, to, y) {
 function addState(edited, layer, name, y = 0) {
   const neighbour = edited.states.find((state) => state.layer === layer);
   if ((neighbour && layer === 0) || layer > edited.layers || !isFree(name, edited.states)) return false;
-  edited.states.push({ name, layer, y, ends: true, actions: ending() });
+  edited.states.push({ name, layer, y, ends: true, actions: [sureAction("end", null)] });
   edited.layers = Math.max(edited.layers, layer + 1);
   edited.window.lastLayer = Math.max(edited.window.lastLayer, layer);
   return true;

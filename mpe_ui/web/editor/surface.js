@@ -1,13 +1,13 @@
 // The graph as something to work on: a selection that keys can move, its card, and marks on problems.
 
 /** @import { Frame } from "./frame.js" */
-/** @import { CardSpec, Common, EditedScene, Problem } from "./types.js" */
+/** @import { CardSpec, EditedScene, Problem } from "./types.js" */
 /** @import { GraphOptions } from "../graph/graph.js" */
 /** @import { Address, Hit } from "../graph/types.js" */
 import { drawFlags } from "./flags.js";
 import { neighbour } from "./arrow_keys.js";
 import { Graph } from "../graph/graph.js";
-import { html, svg } from "../shared/svg.js";
+import { changed, html, svg } from "../shared/svg.js";
 
 // With fewer states than this, the eye finds one sooner.
 const FINDING_FROM = 25;
@@ -19,7 +19,7 @@ export class Surface {
   selected = null;
   /** As drawn. @type {EditedScene | null} */
   scene = null;
-  /** Called before the view is fitted to a drawing. @type {() => void} */
+  /** Called once a scene is drawn, before the view is fitted to it. @type {() => void} */
   onDraw = () => {};
   /** The card for what is selected. @type {(address: Address) => CardSpec | null} */
   cardFor = () => null;
@@ -32,13 +32,11 @@ export class Surface {
   /** @type {Element[]} */
   #toned = [];
   #carded = false;
-  #view = "";
   /** @type {string | undefined} */
   #sought;
   #finder;
   #frame;
   #flags;
-  #spoken;
 
   /** @param {Frame} frame @param {GraphOptions} options */
   constructor(frame, options) {
@@ -55,9 +53,9 @@ export class Surface {
     });
     frame.tools.prepend(this.#finder);
     this.#flags = svg("g", {}, this.graph.overlay);
-    this.#spoken = html("div", { class: "spoken", "aria-live": "polite" }, frame.root);
     const { root, camera } = this.graph;
-    Object.assign(root, { tabIndex: 0, role: "application", ariaLabel: options.label });
+    frame.adopt(this.graph, options.label ?? "");
+    frame.onClose = () => this.closeCard();
     root.addEventListener("pointerdown", () => frame.card.flush(), { capture: true });
     root.addEventListener("keydown", (event) => event.target === root && this.#key(event));
     camera.onMove = () => {
@@ -66,13 +64,18 @@ export class Surface {
     };
   }
 
-  /** @param {EditedScene} scene @param {Problem[]} problems @param {string} drawing */
-  show(scene, problems, drawing) {
+  /** @param {EditedScene} scene @param {Problem[]} problems */
+  show(scene, problems) {
+    const { drawing } = this.#frame.data;
+    if (changed(this, drawing)) this.select(null);
+    if (changed(this.graph, [scene, problems, drawing])) this.#draw(scene, problems);
+    this.#seek();
+  }
+
+  /** @param {EditedScene} scene @param {Problem[]} problems */
+  #draw(scene, problems) {
     const { camera } = this.graph;
-    const view = `${drawing} ${scene.window.layer} ${scene.window.row}`;
-    const fresh = view !== this.#view;
-    this.#view = view;
-    if (fresh) camera.held = false;
+    if (changed(camera, [this.#frame.data.drawing, scene.window.layer, scene.window.row])) camera.held = false;
     this.scene = scene;
     this.#problems = problems;
     this.#finder.hidden = scene.window.whole && scene.states.length < FINDING_FROM;
@@ -86,11 +89,12 @@ export class Surface {
 
   /** The next drawing is framed as if it had just been opened. */
   reframe() {
-    this.#view = "";
+    changed(this.graph.camera, null);
   }
 
-  /** Requests made before this component appeared are over. @param {Common} data */
-  seek({ sought, drawing }) {
+  /** Requests made before this component appeared are over. */
+  #seek() {
+    const { sought, drawing } = this.#frame.data;
     const request = sought ? `${drawing} ${sought.number}` : "";
     const point = sought && (this.#sought ?? request) !== request && this.graph.locate(sought);
     this.#sought = request;
@@ -108,7 +112,7 @@ export class Surface {
     this.#carded = card && address !== null;
     this.#mark();
     const mark = address && this.graph.element(address);
-    this.#spoken.textContent = mark?.querySelector("title")?.textContent ?? "";
+    this.#frame.spoken.textContent = mark?.querySelector("title")?.textContent ?? "";
   }
 
   /** Where the keys start. @returns {Address | null} */

@@ -37,6 +37,7 @@
  * @typedef {Common & {policies: Listed[], picked: string | null, colours: string[], decides: boolean,
  *   unrolled: boolean, scene: EditedScene | null, grid: Grid | null, field: ArrowData | null}} PolicyData
  *
+ * @typedef {(picked: Listed | undefined, policies: Listed[]) => void} PolicyView Draws the map, the graph or the grid.
  * @typedef {{mix: boolean, every_step: boolean}} ClickMode How a click on an action is taken.
  *
  * @typedef {object} Field
@@ -46,7 +47,7 @@
  * @property {boolean} [numeric]
  * @property {string[]} [options] Makes it a list; `value` is then the chosen option's position.
  * @property {string} [confirm] The label of a button that commits it.
- * @property {(value: string, all: string[]) => void} commit
+ * @property {(value: string) => void} commit
  *
  * @typedef {{label: string, act: () => void, danger?: boolean}} Button
  * @typedef {{title: string, fields: Field[], buttons: Button[], help?: string, problems?: Problem[]}} CardSpec

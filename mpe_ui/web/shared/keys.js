@@ -1,18 +1,41 @@
 // Whose key is it: the page's, which steps a player or a lecture, or that of the control with the focus?
 
-const TYPED_IN =
-  "input:not([type=range], [type=checkbox], [type=radio]), textarea, [contenteditable], [role=dialog], [popover]";
+export const FIELDS = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])";
+const TYPED_IN = `${FIELDS}, [contenteditable], [role=dialog], [popover]`;
 const SLIDERS = "input[type=range], [role=slider]";
 const CHOICES = "input[type=radio], [role=radio], [role=tab], [role=menuitem]";
 const PRESSED = "button, a, summary, input, select";
 
-// A control that was clicked has the focus by accident. One that was tabbed to is meant to take keys.
-// The mark is on the document, because a component may be mounted after the click.
+/** The element with the focus, also inside a component. */
+export function focused() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element instanceof HTMLElement ? element : null;
+}
+
+/** @param {Event} event */
+export function clickedControl(event) {
+  const [target] = event.composedPath();
+  const controls = "button, a[href], summary, label:has([type=radio], [type=checkbox])";
+  return /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest(controls) : null);
+}
+
+/** A control that was clicked has the focus by accident, and gives it up. One that was tabbed to keeps it,
+ * and so does a menu or a form, to close at Escape. @param {Element | null} control */
+function release(control) {
+  const keeps = () => control?.closest("[aria-haspopup], [role=dialog], [role=combobox]");
+  setTimeout(() => control?.contains(focused()) && !keeps() && focused()?.blur());
+}
+
+// Each component has its own copy of this module, and the page needs one pair of listeners.
 const { dataset } = document.documentElement;
-if (!dataset.focusBy) {
-  dataset.focusBy = "keyboard";
-  addEventListener("pointerdown", () => (dataset.focusBy = "pointer"), true);
-  addEventListener("keydown", ({ key }) => key === "Tab" && (dataset.focusBy = "keyboard"), true);
+if (!dataset.releasesFocus) {
+  dataset.releasesFocus = "true";
+  addEventListener("click", (event) => event.detail > 0 && release(clickedControl(event)), true);
+  addEventListener("pointerdown", (event) => {
+    const [list] = event.composedPath();
+    if (list instanceof HTMLSelectElement) list.addEventListener("change", () => release(list), { once: true });
+  }, true);
 }
 
 /** Whether a key belongs to the browser, or to the control that has the focus. @param {KeyboardEvent} event */
@@ -23,7 +46,6 @@ export function meantForControl(event) {
   if (key.startsWith("Page")) return !target.matches("[type=number]") && Boolean(target.closest(TYPED_IN));
   const moves = /^(Arrow|Home|End)/.test(key);
   if (target.closest(TYPED_IN) || (moves && target.closest(SLIDERS))) return true;
-  if (dataset.focusBy === "pointer") return false;
   // A menu has ↑ and ↓ to itself, and so can spare ← and →.
   if (target.matches("select")) return key !== "ArrowLeft" && key !== "ArrowRight";
   return Boolean(key === " " ? target.closest(PRESSED) : moves && target.closest(CHOICES));
@@ -33,7 +55,6 @@ export function meantForControl(event) {
 export function takeKey(event) {
   event.preventDefault();
   event.stopPropagation();
-  const [target] = event.composedPath();
   // Firefox presses a button when Space comes up again.
-  if (event.key === " " && target instanceof HTMLElement) target.blur();
+  if (event.key === " ") focused()?.blur();
 }

@@ -53,6 +53,24 @@ export function iconButton(parent, label, outline, onClick) {
   return button;
 }
 
+/** @param {Element} parent @param {string} label @param {(event: MouseEvent) => void} onClick */
+export function textButton(parent, label, onClick) {
+  const button = html("button", { type: "button", class: "text-button" }, parent, label);
+  button.addEventListener("click", onClick);
+  return button;
+}
+
+/** @type {WeakMap<object, string>} */
+const shown = new WeakMap();
+
+/** Whether an element needs drawing: `content` differs from the last that was asked of it.
+ * @param {object} element @param {unknown} content */
+export function changed(element, content) {
+  const [before, now] = [shown.get(element), JSON.stringify(content)];
+  shown.set(element, now);
+  return now !== before;
+}
+
 /** @param {string} text @param {number} most */
 export function shortened(text, most) {
   const letters = [...text.slice(0, 2 * most + 2)];

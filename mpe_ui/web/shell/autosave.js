@@ -2,7 +2,7 @@
 
 import { queue } from "./edit_queue.js";
 import * as storage from "./storage.js";
-import { focused, TYPED_IN } from "./typing.js";
+import { FIELDS, focused } from "../shared/keys.js";
 
 /** @typedef {Omit<import("./storage.js").Card, "tab" | "saved"> & {code: string}} Saved */
 /**
@@ -149,7 +149,7 @@ for (const type of ["input", "keydown", "focusout"]) {
   const track = (/** @type {Event} */ event) => {
     const { key, ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
     const field = focused();
-    if (type === "input") typedIn = field?.matches(TYPED_IN) ? field : null;
+    if (type === "input") typedIn = field?.matches(FIELDS) ? field : null;
     else if (field !== typedIn || key === "Escape" || (key === "Enter" && (field?.localName === "input" || ctrlKey || metaKey))) typedIn = null;
     show();
   };

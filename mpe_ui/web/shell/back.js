@@ -1,5 +1,7 @@
 // The browser's Back button returns to the address that was left, and to the place on its page.
 
+import { running, scroller } from "../shared/streamlit.js";
+
 const POLL_MS = 100;
 // Pictures take their height a moment after the page's script has ended.
 // Polls are counted and not time, since a busy browser can spend seconds between two.
@@ -12,15 +14,13 @@ let restoring = 0;
 let queryChanged = false;
 
 const here = () => location.pathname + location.search;
-const main = () => document.querySelector("[data-testid=stMain]");
 
 function stopRestoring() {
   clearInterval(restoring);
   restoring = 0;
 }
 
-/** @param {() => boolean} running Whether the page's script is. */
-export function keepPlaces(running) {
+export function keepPlaces() {
   // `st.switch_page` makes two entries: the old page with the new query, then the new page. Back would stop at the first.
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) => {
@@ -38,7 +38,7 @@ export function keepPlaces(running) {
   }
 
   // The page scrolls inside an element, whose place the browser does not keep.
-  const note = (/** @type {Event} */ { target }) => target === main() && !restoring && places.set(here(), main()?.scrollTop ?? 0);
+  const note = (/** @type {Event} */ { target }) => target === scroller() && !restoring && places.set(here(), scroller()?.scrollTop ?? 0);
   addEventListener("scroll", note, { capture: true, passive: true });
   addEventListener("popstate", () => {
     stopRestoring();
@@ -47,10 +47,10 @@ export function keepPlaces(running) {
     let [quiet, height] = [0, 0];
     if (!top) return;
     restoring = setInterval(() => {
-      const now = main()?.scrollHeight ?? 0;
+      const now = scroller()?.scrollHeight ?? 0;
       [quiet, height] = [running() || now !== height ? 0 : quiet + 1, now];
       if (quiet > SETTLING_POLLS || here() !== address) stopRestoring();
-      else main()?.scrollTo({ top, behavior: "instant" });
+      else scroller()?.scrollTo({ top, behavior: "instant" });
     }, POLL_MS);
   });
 }

@@ -4,11 +4,11 @@
 import { keepPlaces } from "./back.js";
 import { queue } from "./edit_queue.js";
 import { showGlosses } from "./gloss.js";
-import { focused, TYPED_IN } from "./typing.js";
+import { clickedControl, FIELDS, focused } from "../shared/keys.js";
+import { connected, DOWNLOAD_BUTTON, LINK_BUTTON, running } from "../shared/streamlit.js";
 
-// These hand out what the last run of the page made. A component's own button says so with `data-download`.
-const DOWNLOAD = "[data-testid=stDownloadButton] button, [data-download]";
-const LINK = "[data-testid=stLinkButton] a, [data-testid=stCode] button";
+// A component's own button says with `data-download` that it hands out what the last run of the page made.
+const DOWNLOAD = `${DOWNLOAD_BUTTON}, [data-download]`;
 const POLL_MS = 40;
 const PING_AGAIN_MS = 1000;
 
@@ -19,10 +19,6 @@ let pings = 0;
 let typed = false;
 /** The click that waits for the page. @type {Element | null} */
 let held = null;
-
-const app = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stApp]"))?.dataset ?? {};
-const connected = () => app().testConnectionState === "CONNECTED";
-const running = () => app().testScriptState !== "notRunning";
 
 /** Waits until Python has had all that was typed, and has run the page with it. */
 async function upToDate() {
@@ -45,7 +41,7 @@ async function upToDate() {
  * @param {HTMLElement} control */
 async function clickLater(control) {
   const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
-  const all = () => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(`${DOWNLOAD}, ${LINK}`)]);
+  const all = () => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(`${DOWNLOAD}, ${LINK_BUTTON}`)]);
   const alike = () => all().filter(({ textContent }) => textContent === control.textContent);
   const place = alike().indexOf(control);
   held = control;
@@ -59,29 +55,24 @@ async function clickLater(control) {
 /** Ends the typing, which makes a field hand on its text. A combo box closes its own list. */
 function leaveField() {
   const field = focused();
-  if (field?.matches(TYPED_IN) && field.role !== "combobox") field.blur();
+  if (field?.matches(FIELDS) && field.role !== "combobox") field.blur();
 }
 
 /** @param {MouseEvent} event */
 function click(event) {
-  const [target] = event.composedPath();
-  const control = target instanceof Element && target.closest("button, a[href], summary, label:has([type=radio], [type=checkbox])");
-  if (!event.isTrusted || !(control instanceof HTMLElement)) return;
+  const control = clickedControl(event);
+  if (!event.isTrusted || !control) return;
   // A tap on a phone leaves the focus in the field.
   leaveField();
-  // Space and the arrow keys belong to the page again. A menu or a form keeps the focus, to close at Escape.
-  if (event.detail > 0 && !control.closest("[aria-haspopup], [role=dialog], [role=combobox]")) {
-    setTimeout(() => control.contains(focused()) && focused()?.blur());
-  }
   // A link waits only after typing, since a browser may refuse to open or copy it long after the click.
-  if (connected() && (control.matches(DOWNLOAD) || (control.matches(LINK) && typed))) {
+  if (connected() && (control.matches(DOWNLOAD) || (control.matches(LINK_BUTTON) && typed))) {
     event.preventDefault();
     event.stopPropagation();
     if (held !== control) clickLater(control);
   }
 }
 
-keepPlaces(running);
+keepPlaces();
 showGlosses();
 addEventListener("click", click, { capture: true });
 addEventListener("input", () => (typed = true), { capture: true });

@@ -1,21 +1,11 @@
 // The list of recent scenarios. The server sees one only when the user opens it.
 
 import * as storage from "./storage.js";
+import { html } from "../shared/svg.js";
 
 /** @typedef {import("../shared/component_types.js").Mount<{digest: string}>} Mount */
 
 const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-
-/**
- * @param {string} tag
- * @param {ParentNode} parent
- * @param {string} [text]
- */
-function add(tag, parent, text = "") {
-  const element = parent.appendChild(document.createElement(tag));
-  element.textContent = text;
-  return element;
-}
 
 /**
  * @param {Mount} mount
@@ -25,12 +15,12 @@ function add(tag, parent, text = "") {
 function addRow(mount, list, copies) {
   const [card] = copies;
   const title = card.title || "Untitled";
-  const row = add("li", list);
-  const open = add("button", row);
-  add("strong", open, title);
-  add("small", open, `${card.summary} · ${WHEN.format(card.saved)}`);
+  const row = html("li", {}, list);
+  const open = html("button", {}, row);
+  html("strong", {}, open, title);
+  html("small", {}, open, `${card.summary} · ${WHEN.format(card.saved)}`);
   open.onclick = async () => mount.setTriggerValue("chosen", await storage.recordOf(card));
-  const remove = add("button", row, "×");
+  const remove = html("button", {}, row, "×");
   remove.ariaLabel = remove.title = `Remove ${title}`;
   remove.onclick = async () => {
     if ((card.example && !card.edits?.length) || confirm(`Remove “${title}” from this browser? This cannot be undone.`)) {
@@ -42,14 +32,13 @@ function addRow(mount, list, copies) {
 
 /** @param {Mount} mount */
 async function draw(mount) {
-  const list = document.createElement("ul");
-  list.ariaLabel = "Recent scenarios";
+  const list = html("ul", { "aria-label": "Recent scenarios" });
   try {
     const others = (await storage.allCards()).filter((card) => card.digest !== mount.data.digest || card.edits?.length);
     for (const copies of storage.grouped(others)) addRow(mount, list, copies);
-    if (!others.length) add("li", list, "Nothing yet. What you draw or open will be listed here.");
+    if (!others.length) html("li", {}, list, "Nothing yet. What you draw or open will be listed here.");
   } catch {
-    add("li", list, "This browser does not let MPE Lab keep scenarios.");
+    html("li", {}, list, "This browser does not let MPE Lab keep scenarios.");
   }
   mount.parentElement.querySelector("ul")?.remove();
   mount.parentElement.append(list);
