@@ -9,8 +9,8 @@ from mpe_core.lab.numerals import numeral
 from mpe_ui import text
 from mpe_ui.charts.axes import Figure, axis
 from mpe_ui.charts.curves import FAINT
-from mpe_ui.charts.rows import PALE, Intervals, bands, whiskers_at
-from mpe_ui.palette import INK, NEUTRAL, Look, faded
+from mpe_ui.charts.rows import PALE, Intervals, bands, ticks, whiskers_at
+from mpe_ui.palette import NEUTRAL, Look, faded
 
 BAR_THICKNESS = 0.36
 # Fewer rows than this leave room below, and do not grow to fill it.
@@ -55,21 +55,18 @@ def bars(rows: Sequence[Bar], x_title: str, *, log: bool = False) -> Figure:
     for row, bar in enumerate(rows):
         start = bar.start
         if bar.behind is not None:
-            pale = {"x": [bar.behind], "y": [row], "width": BAR_THICKNESS, "hoverinfo": "skip"}
+            pale = {"x": [bar.behind], "y": [row], "hoverinfo": "skip"}
             data.append(_bar(faded(bar.look.colour, PALE), "") | pale)
         for name, size in bar.parts or [("", bar.value - bar.start)]:
-            hover = text.plotly(f"{name}: {numeral(size, 4)}" if name else bar.label)
-            shape: dict[str, Any] = {
-                "x": [size],
-                "base": [start],
-                "y": [row],
-                "opacity": FAINT if bar.faint else 1,
-            }
-            shape["width"] = BAR_THICKNESS if bar.behind is None else BAR_THICKNESS / 2
-            data.append(_bar(bar.look.colour, hatch.get(name, "")) | shape | _hover(hover))
+            hover = text.plotly(f"{name}: {numeral(size, 4)}" if name else bar.label) + "<extra></extra>"
+            shape = {"x": [size], "base": [start], "y": [row], "hovertemplate": hover}
+            width = BAR_THICKNESS if bar.behind is None else BAR_THICKNESS / 2
+            look = {"opacity": FAINT if bar.faint else 1, "width": width}
+            data.append(_bar(bar.look.colour, hatch.get(name, "")) | shape | look)
             start += size
     if len(kinds) > 1:
-        data += [_bar(NEUTRAL, hatch[name]) | _legend_only(name) for name in kinds]
+        legend_only = {"x": [None], "y": [None], "showlegend": True}
+        data += [_bar(NEUTRAL, hatch[name]) | legend_only | {"name": text.plotly(name)} for name in kinds]
     ends = [end for bar in rows for end in (bar.start, bar.value)]
     x_axis = axis(x_title, ends, log=log) | ({} if log else {"rangemode": "tozero"})
     return {"data": data, "layout": _labelled([bar.label for bar in rows], x_axis) | {"barmode": "overlay"}}
@@ -91,17 +88,8 @@ def spans(rows: Sequence[Span], x_title: str) -> Figure:
 
 def mark_rows(figure: Figure, values: Sequence[float], name: str) -> Figure:
     """Adds a tick across each row at its value, or none for NaN."""
-    marked = [(row, value) for row, value in enumerate(values) if not isnan(value)]
-    ticks = {
-        "type": "scatter",
-        "name": text.plotly(name),
-        "x": [x for _, value in marked for x in (value, value, None)],
-        "y": [y for row, _ in marked for y in (row - 0.55 * BAR_THICKNESS, row + 0.75 * BAR_THICKNESS, None)],
-        "mode": "lines",
-        "line": {"color": INK, "width": 2},
-        "showlegend": True,
-    }
-    figure["data"] += [ticks | _hover(f"{text.plotly(name)}: %{{x:.4g}}")] * bool(marked)
+    if not all(map(isnan, values)):
+        figure["data"].append(ticks(name, values, -0.55 * BAR_THICKNESS, 0.75 * BAR_THICKNESS, width=2))
     return figure
 
 
@@ -131,11 +119,3 @@ def _bar(colour: str, hatch: str) -> dict[str, Any]:
         {"pattern": pattern} if hatch else {}
     )
     return {"type": "bar", "orientation": "h", "width": BAR_THICKNESS, "marker": marker, "showlegend": False}
-
-
-def _legend_only(name: str) -> dict[str, Any]:
-    return {"x": [None], "y": [None], "name": text.plotly(name), "showlegend": True}
-
-
-def _hover(template: str) -> dict[str, Any]:
-    return {"hovertemplate": f"{template}<extra></extra>"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from mpe_core.lab.numerals import numeral
 from mpe_core.model.drawing import Drawing
 from mpe_ui import text
 from mpe_ui.charts.axes import Figure, Numbers, axis
-from mpe_ui.charts.curves import FAINT
 from mpe_ui.palette import INK, NEUTRAL, Look, faded
 
 LONGEST_NAME = 20
@@ -33,7 +33,6 @@ class Intervals:
     low: Numbers
     high: Numbers
     look: Look
-    faint: bool = False
     behind: tuple[Numbers, Numbers] | None = None
 
 
@@ -58,19 +57,7 @@ def interval_rows(
     data += [whiskers_at(one, names, y) for one, y in zip(series, lanes, strict=True)]
     if truth is not None:
         reach = spacing * (count + 1) / 2
-        ticks = {
-            "x": [x for value in truth for x in (value, value, None)],
-            "y": [y for row in rows.tolist() for y in (row - reach, row + reach, None)],
-        }
-        line = {
-            "mode": "lines",
-            "line": {"color": INK, "width": 1.5},
-            "name": "true value",
-            "legendrank": 2000,
-        }
-        data.insert(
-            0, {"type": "scatter"} | ticks | line | {"hovertemplate": "true value: %{x:.4g}<extra></extra>"}
-        )
+        data.insert(0, ticks("true value", truth, -reach, reach, width=1.5))
     stripes = [
         {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5}
         | {"layer": "below", "fillcolor": faded(NEUTRAL, 0.09), "line": {"width": 0}}
@@ -135,11 +122,26 @@ def whiskers_at(one: Intervals, names: Sequence[str], y: list[float]) -> dict[st
         "x": middle.tolist(),
         "y": y,
         "mode": "markers",
-        "opacity": FAINT if one.faint else 1,
         "marker": {"color": one.look.colour, "symbol": one.look.symbol, "size": 8},
         "error_x": whiskers | {"color": one.look.colour, "thickness": 2.5},
         "hovertext": told,
         "hoverinfo": "text",
+    }
+
+
+def ticks(name: str, values: Numbers, above: float, below: float, width: float) -> dict[str, Any]:
+    """A tick across each row at its value, or none for NaN."""
+    marked = [(row, value) for row, value in enumerate(values) if not isnan(value)]
+    return {
+        "type": "scatter",
+        "name": text.plotly(name),
+        "x": [x for _, value in marked for x in (value, value, None)],
+        "y": [y for row, _ in marked for y in (row + above, row + below, None)],
+        "mode": "lines",
+        "line": {"color": INK, "width": width},
+        "showlegend": True,
+        "legendrank": 2000,
+        "hovertemplate": f"{text.plotly(name)}: %{{x:.4g}}<extra></extra>",
     }
 
 

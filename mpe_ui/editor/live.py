@@ -53,7 +53,7 @@ def show_charts(truth: Truth, picked: str | None) -> None:
     by_layer, overlaps = st.columns(2, gap="large")
     with by_layer:
         title = "Where the policies part ways, a layer needs more samples."
-        show_chart(round_cost_chart(truth).figure, title, key="by-layer", height=CHART_HEIGHT)
+        show_chart(round_cost_chart(truth, coloured=False).figure, title, key="by-layer", height=CHART_HEIGHT)
     with overlaps:
         figure = _overlaps(truth, names.index(picked) if picked in names else 0)
         title = "Overlap: the share of their visits that two policies have in common."

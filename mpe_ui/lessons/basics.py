@@ -11,12 +11,11 @@ from mpe_core.lab.exhibits import courier, machine
 from mpe_core.lab.numerals import counted, numeral, percent
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Intervals, Line, interval_rows, lines, mark_level
-from mpe_ui.lessons.frame.parts import Beat, Lesson, Origin, Prediction, Result, Slider
+from mpe_ui.lessons.frame.parts import Lesson, Prediction, Result, Slider, addition
 from mpe_ui.lessons.frame.pictures import chart, curve_and_points, drawn
 from mpe_ui.palette import method_look, policy_look
 
 RUNS, SHOWN_RUNS, FEW_EPISODES, MANY_EPISODES = 1_000, 12, 100, 10_000
-OURS: tuple[Origin, ...] = ("addition",)
 LOOK = method_look("monte-carlo")
 EPISODES = Slider("Episodes in a run, n", (10, 40, 160, 640, 2_560), 10, tour=(160, 2_560))
 REACH = Slider("Half-width, ε", (0.025, 0.045, 0.095, 0.135), 0.045, str, (0.135,))
@@ -139,7 +138,7 @@ LESSON = Lesson(
     "From a mean to an interval",
     "Ten minutes on how far to trust an average of returns, and on what we count as its cost.",
     (
-        Beat(
+        addition(
             "How good is this policy?",
             """
             A courier rides out, and arrives on time or late. The policy's **value** is the return of an
@@ -149,10 +148,9 @@ LESSON = Lesson(
             do Monte Carlo prediction: run some episodes, and take the mean of their returns.
             """,
             setting,
-            origins=OURS,
             prediction=GUESS,
         ),
-        Beat(
+        addition(
             "Do it again, and get another answer",
             """
             Call the whole experiment a **run**: $n$ episodes, and their mean return. Each dot is one run,
@@ -162,9 +160,8 @@ LESSON = Lesson(
             """,
             scatter,
             (EPISODES,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Errors shrink slowly",
             r"""
             Square each run's distance from the true value, average over the runs, and take the root. That
@@ -177,10 +174,9 @@ LESSON = Lesson(
             Both axes are logarithmic, so this is a straight line.
             """,
             shrinking,
-            origins=OURS,
             settles=GUESS,
         ),
-        Beat(
+        addition(
             "Report a range, not a point",
             rf"""
             Go a distance $\varepsilon$, the **half-width**, to each side of the mean. Each run here has
@@ -192,9 +188,8 @@ LESSON = Lesson(
             """,
             catching,
             (REACH,),
-            OURS,
         ),
-        Beat(
+        addition(
             "How wide is wide enough?",
             r"""
             We just found out by peeking at the true value. **Hoeffding's inequality** needs no peek. If
@@ -208,9 +203,8 @@ LESSON = Lesson(
             """,
             hoeffding,
             (PROVEN,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Layers: put the clock into the state",
             """
             A machine is good or broken, and can go back and forth. Its owner plans for $H$ days, the
@@ -222,9 +216,8 @@ LESSON = Lesson(
             """,
             unrolled,
             (DAYS,),
-            OURS,
         ),
-        Beat(
+        addition(
             "The cost is counted in samples",
             """
             A **sample** is one outcome of one action in one state: a reward, and what comes next. An
@@ -236,7 +229,6 @@ LESSON = Lesson(
             """,
             last_layer,
             (Slider("Days, H", DAYS.values[1:], 3),),
-            OURS,
         ),
     ),
 )

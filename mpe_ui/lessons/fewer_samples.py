@@ -15,7 +15,7 @@ from mpe_ui.charts import Bar, Line, bars, lines
 from mpe_ui.charts.results.ranking import differences_chart, pairing_chart
 from mpe_ui.charts.results.savings import ablation_chart
 from mpe_ui.compare.sentences.ranking import ranking_verdict
-from mpe_ui.lessons.frame.parts import Beat, Lesson, Origin, Prediction, Result, Slider
+from mpe_ui.lessons.frame.parts import Lesson, Prediction, Result, Slider, addition
 from mpe_ui.lessons.frame.pictures import chart, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example
 from mpe_ui.palette import method_look
@@ -23,7 +23,6 @@ from mpe_ui.palette import method_look
 LAKE = "FrozenLake"
 SCENARIOS = {LAKE: "frozen-lake", "Lemma 7": "lemma-7", "strangers": "strangers"}
 ACCURACY, TOLERANCE, RACES = 0.01, 0.004, 3
-OURS: tuple[Origin, ...] = ("addition",)
 SCENARIO = Slider("Scenario", tuple(SCENARIOS), LAKE, str, ("strangers",))
 WANTED = Slider("Half-width, ε", (0.1, 0.05, 0.02, ACCURACY), ACCURACY, str)
 JACKPOT = Slider("Chance of the jackpot", (0.5, 0.1, 0.01, 0.001), 0.01, percent, (0.5,))
@@ -137,7 +136,7 @@ LESSON = Lesson(
     "Beyond the paper: how far the cost can fall, and why naming the best policy is easier than measuring "
     "all.",
     (
-        Beat(
+        addition(
             "Is coupling the end of the road?",
             """
             The paper measures success in samples, and coupling saves those that policies would repeat
@@ -147,10 +146,9 @@ LESSON = Lesson(
             Everything in this lesson is our addition, and every interval in it is proven.
             """,
             so_far,
-            origins=OURS,
             prediction=FEWER,
         ),
-        Beat(
+        addition(
             "Where the savings come from",
             """
             Every row gives the same guarantee, and changes one thing from the row above. The last row is
@@ -161,9 +159,8 @@ LESSON = Lesson(
             """,
             one_at_a_time,
             (SCENARIO, WANTED),
-            OURS,
         ),
-        Beat(
+        addition(
             "Bet against a wrong mean",
             r"""
             Rescale each return to $x_i \in [0,1]$. To test a mean $m$, stake a share $\lambda$ of your
@@ -179,10 +176,9 @@ LESSON = Lesson(
             """,
             betting,
             (JACKPOT,),
-            OURS,
             settles=FEWER,
         ),
-        Beat(
+        addition(
             "Sample only where there is something to learn",
             """
             A method knows the arrows and the rewards. Only the probabilities are hidden.
@@ -193,9 +189,8 @@ LESSON = Lesson(
             """,
             where_samples_go,
             (METHOD,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Which policy is best?",
             """
             Often that is the real question behind $K$ intervals.
@@ -204,10 +199,9 @@ LESSON = Lesson(
             values are close, and their own intervals would overlap for a long time.
             """,
             twins,
-            origins=OURS,
             prediction=BEST,
         ),
-        Beat(
+        addition(
             "Put the interval on the difference",
             r"""
             In a coupled round, all couriers meet the same weather and the same traffic. So we bet on their
@@ -219,9 +213,8 @@ LESSON = Lesson(
             """,
             differences,
             (CLOSENESS,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Shared luck cancels",
             r"""
             For the returns $X$ and $Y$ of two policies in one round,
@@ -236,7 +229,6 @@ LESSON = Lesson(
             """,
             pairing,
             (STORMS,),
-            OURS,
             settles=BEST,
         ),
     ),

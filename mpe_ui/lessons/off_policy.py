@@ -19,14 +19,13 @@ from mpe_core.lab.demonstrations.importance import (
 from mpe_core.lab.numerals import counted, numeral, percent
 from mpe_ui.charts import Intervals, Line, interval_rows, lines, mark_level
 from mpe_ui.charts.results.evaluation import evaluation_chart
-from mpe_ui.lessons.frame.parts import Beat, Lesson, Origin, Prediction, Result, Slider
+from mpe_ui.lessons.frame.parts import Lesson, Prediction, Result, Slider, addition
 from mpe_ui.lessons.frame.pictures import chart, curve_and_points, drawn, table
 from mpe_ui.palette import REFERENCE, policy_look
 
 EPISODES, RUNS, SHOWN_RUNS, SHOWN_EPISODES, SHORT_ROAD = 1_000, 300, 8, 8, 3
 # Its first episodes include some that pass every junction and are paid.
 SEED = 1
-OURS: tuple[Origin, ...] = ("addition",)
 LOOKS = {"ordinary": policy_look(4), "weighted": policy_look(0)}
 SHORT = Slider("Junctions, H", (1, 2, 3, 4), 2, tour=(4,))
 JUNCTIONS = Slider("Junctions, H", (2, 4, 6, 8, 10), 2, tour=(6, 10))
@@ -143,7 +142,7 @@ LESSON = Lesson(
     "From off-policy to here",
     "Importance sampling makes do with a given log. What changes when we may choose what to sample?",
     (
-        Beat(
+        addition(
             "One policy drives, another is judged",
             """
             At each junction a driver goes on or exits. We want the value of the **target policy**, which
@@ -153,10 +152,9 @@ LESSON = Lesson(
             every junction. We will use importance sampling, as in chapter 5 of Sutton and Barto.
             """,
             setting,
-            origins=OURS,
             prediction=GUESS,
         ),
-        Beat(
+        addition(
             "Weight each episode",
             r"""
             Ask how much likelier the target $\pi$ is than the behaviour policy $b$ to take an episode's
@@ -170,9 +168,8 @@ LESSON = Lesson(
             """,
             the_log,
             (SHORT,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Two ways to average",
             rf"""
             With the returns, G, of $n = {EPISODES}$ logged episodes,
@@ -187,9 +184,8 @@ LESSON = Lesson(
             """,
             two_estimates,
             (JUNCTIONS,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Each junction halves the data",
             rf"""
             Only one episode in $2^H$ counts. For the true value $v$, the ordinary estimate has
@@ -202,10 +198,9 @@ LESSON = Lesson(
             episodes. The lines are exact, and each point is measured on {RUNS} logs.
             """,
             growing,
-            origins=OURS,
             settles=GUESS,
         ),
-        Beat(
+        addition(
             "A new question: what should we sample?",
             f"""
             Suppose that there is no log yet, and the behaviour is ours to choose. For one target that is
@@ -217,9 +212,8 @@ LESSON = Lesson(
             """,
             choosing,
             (ONWARD,),
-            OURS,
         ),
-        Beat(
+        addition(
             "Ten Blackjack policies at once",
             """
             Each policy hits until its cards add up to a threshold. They often act alike, and then one
@@ -235,7 +229,6 @@ LESSON = Lesson(
             """,
             thresholds,
             (WANTED,),
-            OURS,
         ),
     ),
 )

@@ -1,5 +1,7 @@
 """Typed edits, and `apply`, through which every change to a drawing or a policy goes."""
 
+from functools import reduce
+from operator import or_
 from typing import Any, cast
 
 import msgspec
@@ -9,36 +11,15 @@ from mpe_core.scenario.document import Scenario, ending
 from mpe_core.scenario.edits import actions, grid, layers, policies, rows, states
 from mpe_core.scenario.edits.base import Change, Edit
 
-AnyEdit = (
-    states.AddState
-    | states.MoveState
-    | states.SetLayer
-    | states.RenameState
-    | states.SetEndingReward
-    | states.DeleteState
-    | states.Tidy
-    | actions.AddAction
-    | actions.RenameAction
-    | actions.DeleteAction
-    | actions.AddOutcome
-    | actions.SetChance
-    | actions.SetReward
-    | actions.Redirect
-    | actions.DeleteOutcome
-    | actions.Rescale
-    | rows.AddRows
-    | layers.InsertLayer
-    | layers.CopyLayer
-    | layers.RemoveLayer
-    | policies.AddPolicy
-    | policies.RenamePolicy
-    | policies.RemovePolicy
-    | policies.Choose
-    | policies.SetMix
-    | policies.RepairChoice
-    | policies.CompletePolicies
-    | grid.Paint
-    | grid.SetGrid
+# What a browser may send: every public edit of these modules.
+AnyEdit: Any = reduce(
+    or_,
+    (
+        kind
+        for module in (states, actions, rows, layers, policies, grid)
+        for name, kind in vars(module).items()
+        if isinstance(kind, type) and issubclass(kind, Edit) and kind is not Edit and name[0] != "_"
+    ),
 )
 
 

@@ -31,8 +31,8 @@ from mpe_core.scenario.edits.chances import (
 from mpe_core.scenario.edits.states import AddState, ends, with_state
 
 
-class AddAction(Edit, frozen=True):
-    """An action with one outcome. With a height `y`, its target is a new state, as in `AddState`."""
+class _NewArrow(Edit, frozen=True):
+    """With a height `y`, the target is a new state, as in `AddState`."""
 
     state: str
     action: str
@@ -40,24 +40,27 @@ class AddAction(Edit, frozen=True):
     y: Height | None = None
     row: Index | None = None
 
+    def _aimed(self, scenario: Scenario) -> Scenario:
+        if self.to is not None and self.y is not None:
+            return (
+                AddState(scenario.layer_of[self.state] + 1, self.to, self.y, self.row).on(scenario).scenario
+            )
+        _check_target(scenario, self.state, self.to)
+        return pinned(scenario)
+
+
+class AddAction(_NewArrow, frozen=True):
+    """An action with one outcome."""
+
     def on(self, scenario: Scenario) -> Change:
         actions = actions_at(scenario, self.state)
-        scenario = _with_placed_target(pinned(scenario), self.state, self.to, self.y, self.row)
-        reward = 0.0
-        if ends(actions):
-            reward = actions["end"][0].reward
-            scenario, _ = with_choices(
-                with_marks(scenario, self.state, "end", None), self.state, lambda _: None
-            )
-            actions = {}
-        elif len(actions) == 1:
-            scenario = keeping_choices(scenario, self.state, *actions)
-        name = new_name(self.action, actions, "an action")
-        scenario = with_actions(scenario, self.state, {**actions, name: (Outcome(self.to, 1, reward or 0),)})
+        reward = actions["end"][0].reward if ends(actions) else 0
+        scenario = with_new_action(self._aimed(scenario), self.state, self.action, alone=ends(actions))
+        scenario = with_arrows(scenario, self.state, self.action, [(Outcome(self.to, 1, reward), True)])
         note = (
             f"{quoted(self.state)} no longer ends the episode. Its reward {reward:g} moved to the new arrow."
         )
-        return Change(with_marks(scenario, self.state, name, None), note if reward else "")
+        return Change(scenario, note if reward else "")
 
 
 class RenameAction(Edit, frozen=True):
@@ -95,18 +98,10 @@ class DeleteAction(Edit, frozen=True):
         return dropping_action(with_actions(scenario, self.state, left or ending()), self.state, self.action)
 
 
-class AddOutcome(Edit, frozen=True):
-    """With a height `y`, the target is a new state, as in `AddState`."""
-
-    state: str
-    action: str
-    to: str | None
-    y: Height | None = None
-    row: Index | None = None
-
+class AddOutcome(_NewArrow, frozen=True):
     def on(self, scenario: Scenario) -> Change:
         actions_at(scenario, self.state, self.action)
-        scenario = _with_placed_target(pinned(scenario), self.state, self.to, self.y, self.row)
+        scenario = self._aimed(scenario)
         arrows = [*arrows_of(scenario, self.state, self.action), (Outcome(self.to), True)]
         scenario = with_arrows(scenario, self.state, self.action, arrows)
         idle = scenario.actions_of(self.state)[self.action][-1].p == 0
@@ -184,9 +179,17 @@ class DeleteOutcome(_OutcomeEdit, frozen=True):
         return []
 
 
-def keeping_choices(scenario: Scenario, state: str, only: str) -> Scenario:
-    """A state gains a second action. The policies needed no entry there, and go on playing the first."""
-    return with_choices(scenario, state, lambda choice: only if choice is None else choice)[0]
+def with_new_action(scenario: Scenario, state: str, action: str, *, alone: bool) -> Scenario:
+    """The state gains an action with no outcome yet. `alone`, it takes the place of the state's ending."""
+    kept = {} if alone else scenario.actions_of(state)
+    if alone:
+        scenario, _ = with_choices(with_marks(scenario, state, "end", None), state, lambda _: None)
+    elif len(kept) == 1:
+        # The policies needed no entry there, and go on playing the first action.
+        scenario, _ = with_choices(
+            scenario, state, lambda choice: next(iter(kept)) if choice is None else choice
+        )
+    return with_actions(scenario, state, {**kept, new_name(action, kept, "an action"): ()})
 
 
 def dropping_action(scenario: Scenario, state: str, action: str) -> Change:
@@ -218,15 +221,6 @@ def with_target(scenario: Scenario, state: str, to: str | None) -> Scenario:
     """The scenario in which an arrow from `state` can lead to `to`, which is added if need be."""
     if to is not None and to not in scenario.layer_of:
         return with_state(scenario, scenario.layer_of[state] + 1, to)
-    _check_target(scenario, state, to)
-    return scenario
-
-
-def _with_placed_target(
-    scenario: Scenario, state: str, to: str | None, y: float | None, row: int | None
-) -> Scenario:
-    if to is not None and y is not None:
-        scenario = AddState(scenario.layer_of[state] + 1, to, y, row).on(scenario).scenario
     _check_target(scenario, state, to)
     return scenario
 

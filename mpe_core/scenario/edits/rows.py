@@ -6,8 +6,8 @@ import msgspec
 
 from mpe_core.errors import InputError, did_you_mean, quoted
 from mpe_core.scenario.document import Outcome, Scenario, ending
-from mpe_core.scenario.edits.actions import keeping_choices, with_target
-from mpe_core.scenario.edits.base import Change, Edit, new_name, with_actions, with_choices
+from mpe_core.scenario.edits.actions import with_new_action, with_target
+from mpe_core.scenario.edits.base import Change, Edit
 from mpe_core.scenario.edits.chances import arrows_of, typed_chance, typed_reward, with_arrows
 from mpe_core.scenario.edits.states import typed_layer, with_state
 
@@ -56,15 +56,9 @@ def _with_row(scenario: Scenario, row: Row) -> Scenario:
     state, to = row.state, row.to or None
     scenario, actions = with_target(scenario, state, to), scenario.actions_of(state)
     action = row.action or ("go" if to else "end")
-    if actions == ending():
-        scenario, actions = with_choices(scenario, state, lambda _: None)[0], {}
-    elif len(actions) == 1 and action not in actions:
-        scenario = keeping_choices(scenario, state, *actions)
-    if action in actions:
-        arrows = arrows_of(scenario, state, action)
-    else:
-        arrows = []
-        scenario = with_actions(scenario, state, {**actions, new_name(action, (), "an action"): ()})
+    if actions == ending() or action not in actions:
+        scenario = with_new_action(scenario, state, action, alone=actions == ending())
+    arrows = arrows_of(scenario, state, action)
     chance = typed_chance(row.p)
     arrows.append((Outcome(to, 1 if chance is None else chance, typed_reward(row.reward)), chance is None))
     return with_arrows(scenario, state, action, arrows)

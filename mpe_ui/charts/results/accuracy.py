@@ -24,7 +24,7 @@ def costs_chart(result: Comparison, pinned: Comparison | None = None) -> Chart:
             _bar_label(runs, predicted.get(key), before.get(key)),
             float(runs.cost[0]),
             method_look(key, result.methods),
-            _phases(runs),
+            phases_of(runs),
             behind=before.get(key),
         )
         for key, runs in result.methods.items()
@@ -46,8 +46,8 @@ def _predicted(result: Comparison, runs: Runs) -> float | None:
     return sufficient_budget(result.truth, result.request, runs.entry)
 
 
-def _phases(runs: Runs) -> list[tuple[str, float]]:
-    """The rounds come first, so that they can be read against the prediction."""
+def phases_of(runs: Runs) -> list[tuple[str, float]]:
+    """The rounds come first, as the plain part of a bar, and so can be read against a prediction."""
     phases = sorted(runs.phases, key=lambda phase: phase != "rounds")
     return [(phase, float(runs.phases[phase][0])) for phase in phases]
 

@@ -7,7 +7,7 @@ from mpe_core.lab.numerals import numeral
 from mpe_core.truth import Truth
 from mpe_ui.charts import Bar, Chart, Line, bars, lines
 from mpe_ui.charts.rows import ROWS, row_names, shortened
-from mpe_ui.palette import NEUTRAL, Look, method_look
+from mpe_ui.palette import INK, NEUTRAL, Look, method_look
 
 # Each of the paper's three costs of a round has the look of the method that pays it.
 ROUND_COSTS = {
@@ -15,6 +15,7 @@ ROUND_COSTS = {
     "coupled (D)": method_look("coupled"),
     "pooled (Σmax)": method_look("pooled"),
 }
+_GREYS = (Look(NEUTRAL, "square", "dash"), Look(INK), Look(NEUTRAL, "diamond-open", "dot"))
 
 
 def disagreement(truth: Truth) -> str:
@@ -36,12 +37,13 @@ def values_chart(truth: Truth) -> Chart:
     return Chart(bars(rows, "expected return"), title, "values")
 
 
-def round_cost_chart(truth: Truth) -> Chart:
-    """The samples that a round takes in each layer."""
+def round_cost_chart(truth: Truth, *, coloured: bool = True) -> Chart:
+    """The samples that a round takes in each layer. Beside coloured policies, it does without colours."""
     costs, layers = truth.cost_by_layer().values(), np.arange(1, truth.drawing.horizon + 1)
+    looks = ROUND_COSTS.values() if coloured else _GREYS
     series = [
         Line(name, layers, cost, look, "lines+markers" if len(layers) <= 25 else "lines")
-        for (name, look), cost in zip(ROUND_COSTS.items(), costs, strict=True)
+        for name, look, cost in zip(ROUND_COSTS, looks, costs, strict=True)
     ]
     figure = lines(series, "layer", "samples in a round", log_x=False, log_y=False)
     figure["layout"]["yaxis"]["rangemode"] = "tozero"

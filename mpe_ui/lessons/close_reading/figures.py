@@ -8,8 +8,8 @@ from mpe_core.lab.exhibits import figure_4_as_printed
 from mpe_core.lab.numerals import numeral, percent
 from mpe_core.scenario.numbers import chance_value
 from mpe_ui.charts import Bar, Line, bars, lines, mark_level
-from mpe_ui.lessons.close_reading.readings import CORRECTED, LOOKS, OURS, PRINTED, versus
-from mpe_ui.lessons.frame.parts import Beat, Result, Slider
+from mpe_ui.lessons.close_reading.readings import CORRECTED, LOOKS, PRINTED, versus
+from mpe_ui.lessons.frame.parts import Result, Slider
 from mpe_ui.lessons.frame.pictures import chart, drawn
 from mpe_ui.lessons.frame.scenarios import exact, example
 
@@ -82,48 +82,36 @@ def figure_4_branches(reading: str) -> Result:
     return drawn(scenario, f"With 4 policies, the two branches of a2 add up to {percent(total)}.")
 
 
-LEMMA_7 = Beat(
+LEMMA_7 = versus(
     "Lemma 7",
-    versus(
-        r"$D \le 2$ on Figure 2.",
-        r"that is the bound for each layer, and $D$ adds up the layers.",
-        "The lemma only needs $D$ not to grow with $K$, and it does not.",
-    ),
     lemma_7_disagreement,
-    (POLICIES,),
-    OURS,
+    POLICIES,
+    printed=r"$D \le 2$ on Figure 2.",
+    found="that is the bound for each layer, and $D$ adds up the layers.",
+    remark="The lemma only needs $D$ not to grow with $K$, and it does not.",
 )
-LEMMA_7_PROOF = Beat(
+LEMMA_7_PROOF = versus(
     "The proof of Lemma 7",
-    versus(
-        r"$\pi_1$'s coin is off by $\varepsilon K$.",
-        r"it should be off by $\varepsilon$. A gap that grows with $K$ gets *easier* to see, and "
-        r"the lower bound $K/\varepsilon^2$ would not follow.",
-        "The chart shows what the best rule needs of the mixture, to be right 19 times in 20.",
-    ),
     lemma_7_gap,
-    origins=OURS,
+    printed=r"$\pi_1$'s coin is off by $\varepsilon K$.",
+    found=r"it should be off by $\varepsilon$. A gap that grows with $K$ gets *easier* to see, and the "
+    r"lower bound $K/\varepsilon^2$ would not follow.",
+    remark="The chart shows what the best rule needs of the mixture, to be right 19 times in 20.",
 )
-LEMMA_8 = Beat(
+LEMMA_8 = versus(
     "Lemma 8",
-    versus(
-        r"Figure 3 has $\frac12 \log_2 K$ layers with at most 2 samples each, and coupling loses a "
-        r"factor $\sqrt K$.",
-        r"it has $\log_2 K + 1$ layers, with up to 4 samples each before the last. Round-robin pays "
-        r"for those layers too, so the factor is of the order $\sqrt K / \log K$.",
-        "It still grows without bound, which is the lemma's point.",
-    ),
     lemma_8_factor,
-    origins=OURS,
+    printed=r"Figure 3 has $\frac12 \log_2 K$ layers with at most 2 samples each, and coupling loses a "
+    r"factor $\sqrt K$.",
+    found=r"it has $\log_2 K + 1$ layers, with up to 4 samples each before the last. Round-robin pays for "
+    r"those layers too, so the factor is of the order $\sqrt K / \log K$.",
+    remark="It still grows without bound, which is the lemma's point.",
 )
-FIGURE_4 = Beat(
+FIGURE_4 = versus(
     "Figure 4",
-    versus(
-        r"action $a_2$ leads to $s_2$ with probability $1 - 1/K$, and to $s_2'$ with $1 - 1/K$ too.",
-        r"the second must be $1/K$, which is the value that the paper goes on to use.",
-        "Open the printed one in the editor, and it will tell you the same.",
-    ),
     figure_4_branches,
-    (READING,),
-    OURS,
+    READING,
+    printed="action $a_2$ leads to $s_2$ with probability $1 - 1/K$, and to $s_2'$ with $1 - 1/K$ too.",
+    found="the second must be $1/K$, which is the value that the paper goes on to use.",
+    remark="Open the printed one in the editor, and it will tell you the same.",
 )

@@ -10,8 +10,8 @@ from mpe_core.lab.numerals import numeral, times
 from mpe_core.sampling.preprocessing import constants
 from mpe_core.truth import truth_of
 from mpe_ui.charts import Bar, Intervals, Line, bars, interval_rows, lines, mark_level
-from mpe_ui.lessons.close_reading.readings import CORRECTED, LOOKS, OURS, PRINTED, SHARP, versus
-from mpe_ui.lessons.frame.parts import Beat, Result, Slider
+from mpe_ui.lessons.close_reading.readings import CORRECTED, LOOKS, PRINTED, SHARP, versus
+from mpe_ui.lessons.frame.parts import Result, Slider
 from mpe_ui.lessons.frame.pictures import chart
 from mpe_ui.lessons.frame.scenarios import exact, example
 from mpe_ui.palette import REFERENCE
@@ -113,65 +113,48 @@ def units(H: int) -> Result:
     return Result(chart(bars(rows, "cost, in its own unit")), finding, example("frozen-lake", K=4, H=H))
 
 
-THEOREM_5 = Beat(
+THEOREM_5 = versus(
     "Theorem 5 and Corollary 6",
-    versus(
-        r"the samples number about $D \ln(K/\delta)/\varepsilon^2$, with no $H^2$.",
-        r"they number about $nD$, and Algorithm 1 rightly sets $n$ to "
-        r"$H^2 \ln(K/\delta)/\varepsilon^2$.",
-        "We try both numbers of rounds behind the private doors, where a return is $0$ or $H-1$.",
-    ),
     rounds_needed,
-    (LAYERS,),
-    OURS,
+    LAYERS,
+    printed=r"the samples number about $D \ln(K/\delta)/\varepsilon^2$, with no $H^2$.",
+    found=r"they number about $nD$, and Algorithm 1 rightly sets $n$ to $H^2 \ln(K/\delta)/\varepsilon^2$.",
+    remark="We try both numbers of rounds behind the private doors, where a return is $0$ or $H-1$.",
 )
-LEMMA_10 = Beat(
+LEMMA_10 = versus(
     "Lemma 10",
-    versus(
-        r"the oracle's bias is small, once paths seldom leave $G$.",
-        r"giving up after $c_{\max}$ tries adds a bias of its own, which the lemma does not count.",
-        r"A generous $c_{\max}$ makes it small. The lab also scores such paths at their worst and at "
-        "their best, so that its intervals hold for any choice.",
-    ),
     oracle_bias,
-    (STATES,),
-    OURS,
+    STATES,
+    printed="the oracle's bias is small, once paths seldom leave $G$.",
+    found=r"giving up after $c_{\max}$ tries adds a bias of its own, which the lemma does not count.",
+    remark=r"A generous $c_{\max}$ makes it small. The lab also scores such paths at their worst and at "
+    "their best, so that its intervals hold for any choice.",
 )
-ALGORITHM_4 = Beat(
+ALGORITHM_4 = versus(
     "Algorithm 4",
-    versus(
-        r"the thresholds use $\ln(c/\delta)$, where $c$ is of the order "
-        r"$\ln^2 (SK/\varepsilon\delta)$.",
-        r"they must hold for every state, policy and phase. With $I$ phases we need $c = 4(S+1)KI$.",
-        "Only logarithmic factors change, since $c$ enters through a logarithm.",
-    ),
     union_size,
-    (POLICIES,),
-    OURS,
+    POLICIES,
+    printed=r"the thresholds use $\ln(c/\delta)$, where $c$ is of the order $\ln^2 (SK/\varepsilon\delta)$.",
+    found="they must hold for every state, policy and phase. With $I$ phases we need $c = 4(S+1)KI$.",
+    remark="Only logarithmic factors change, since $c$ enters through a logarithm.",
 )
-CONSTANTS = Beat(
+CONSTANTS = versus(
     "Section 3.1 and Theorem 3",
-    versus(
-        r"$n = 2H^2\ln(2K/\delta)/\varepsilon^2$ for Monte Carlo, and "
-        r"$4H^2\ln(6K/\delta)/\varepsilon^2$ for coupling.",
-        r"both are valid, but $R^2 \ln(2K/\delta)/(2\varepsilon^2)$ is enough, where $R$ is the "
-        r"range of the returns.",
-        r"That is 4 and over 8 times less, and then $(H/R)^2$ times less again. Rates do not "
-        r"depend on this, but costs do.",
-    ),
     hoeffding_constants,
-    (HORIZON,),
-    OURS,
+    HORIZON,
+    printed=r"$n = 2H^2\ln(2K/\delta)/\varepsilon^2$ for Monte Carlo, and "
+    r"$4H^2\ln(6K/\delta)/\varepsilon^2$ for coupling.",
+    found=r"both are valid, but $R^2 \ln(2K/\delta)/(2\varepsilon^2)$ is enough, where $R$ is the range of "
+    "the returns.",
+    remark="That is 4 and over 8 times less, and then $(H/R)^2$ times less again. Rates do not depend on "
+    "this, but costs do.",
 )
-UNITS = Beat(
+UNITS = versus(
     "What is ε, and what is a sample?",
-    versus(
-        r"an interval has size $\varepsilon$ in Section 3 and Theorem 11, and width $2\varepsilon$ "
-        r"in Corollary 6. Section 3 counts our samples in one place, and episodes in the next.",
-        r"no rate in $K$ changes, but every number does.",
-        r"In this lab $\varepsilon$ is always the half-width, and every cost names its unit.",
-    ),
     units,
-    (HORIZON,),
-    OURS,
+    HORIZON,
+    printed=r"an interval has size $\varepsilon$ in Section 3 and Theorem 11, and width $2\varepsilon$ in "
+    "Corollary 6. Section 3 counts our samples in one place, and episodes in the next.",
+    found="no rate in $K$ changes, but every number does.",
+    remark=r"In this lab $\varepsilon$ is always the half-width, and every cost names its unit.",
 )

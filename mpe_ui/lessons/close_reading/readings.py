@@ -1,6 +1,8 @@
 """How the printed text and our reading of it are set side by side."""
 
-from mpe_ui.lessons.frame.parts import Origin
+from collections.abc import Callable
+
+from mpe_ui.lessons.frame.parts import Beat, Origin, Result, Slider
 from mpe_ui.palette import Look, policy_colour
 
 PRINTED, CORRECTED, SHARP = "as printed", "corrected", "sharp"
@@ -12,5 +14,8 @@ LOOKS = {
 OURS: tuple[Origin, ...] = ("paper", "addition")
 
 
-def versus(printed: str, corrected: str, more: str = "") -> str:
-    return f"**As printed:** {printed}\n\n**We find:** {corrected}\n\n{more}"
+def versus(
+    heading: str, experiment: Callable[..., Result], *sliders: Slider, printed: str, found: str, remark: str
+) -> Beat:
+    text = f"**As printed:** {printed}\n\n**We find:** {found}\n\n{remark}"
+    return Beat(heading, text, experiment, sliders, OURS)

@@ -1,6 +1,7 @@
 """One beat on the page: its words and sliders beside its picture."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
@@ -51,13 +52,19 @@ def _show(name: str, index: int, beat: Beat) -> None:
         if beat.prediction:
             _ask(beat.prediction)
         values = _ask_values(name, index, beat)
-    result = scheduler.computed((beat.experiment, values), lambda _: beat.experiment(*values))
+    result = _computed(beat.experiment, *values)
     with figure:
         result.picture(f"{name}-{index + 1}", result.finding)
         with st.container(key=f"credits-{key}", horizontal=True, vertical_alignment="center"):
             st.markdown(" ".join(map(glossary.tag, beat.origins)), width="stretch")
             if result.scenario:
                 _offer(result.scenario, key)
+
+
+# Everybody asks for the same few results, which a class's own comparisons would push out of the scheduler.
+@lru_cache(maxsize=512)
+def _computed(work: Callable[..., Any], *values: Any) -> Any:
+    return scheduler.computed((work, values), lambda _: work(*values))
 
 
 def _ask_values(name: str, index: int, beat: Beat) -> tuple[Any, ...]:
@@ -99,7 +106,7 @@ def _settle(prediction: Prediction) -> None:
             args=({asked: True},),
         )
         return
-    right = prediction.answer
+    right = prediction.nearest(_computed(prediction.measure))
     yours = {None: "", right: " As you predicted."}.get(chosen, f" You predicted: {chosen}.")
     box.markdown(f"{prediction.question} **{right}.**{yours}")
 

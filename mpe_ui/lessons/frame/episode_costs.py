@@ -7,6 +7,7 @@ from mpe_core.lab.numerals import numeral
 from mpe_core.lab.results import Runs
 from mpe_core.scenario.document import Scenario
 from mpe_ui.charts import Bar, Figure, bars
+from mpe_ui.charts.results.accuracy import phases_of
 from mpe_ui.palette import method_look
 
 
@@ -21,13 +22,9 @@ def episode_cost(scenario: Scenario, method: str, accuracy: float) -> int:
 
 def cost_bars(scenario: Scenario, labels: dict[str, str], accuracy: float) -> Figure:
     """A bar for each method in `labels`, split by phase."""
-    rows = []
-    for method, label in labels.items():
-        phases = episode_run(scenario, method, accuracy).phases
-        # The rounds come first, so that they are the plain part of every bar.
-        parts = [
-            (phase, int(phases[phase][0])) for phase in sorted(phases, key=lambda phase: phase != "rounds")
-        ]
-        total = episode_cost(scenario, method, accuracy)
-        rows.append(Bar(f"{label}: {numeral(total)}", total, method_look(method), parts))
+    runs = {method: episode_run(scenario, method, accuracy) for method in labels}
+    rows = [
+        Bar(f"{labels[key]}: {numeral(own.cost[0])}", int(own.cost[0]), method_look(key), phases_of(own))
+        for key, own in runs.items()
+    ]
     return bars(rows, "episodes")

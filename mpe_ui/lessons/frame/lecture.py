@@ -91,14 +91,14 @@ def _button(label: str, position: int) -> None:
 def _position() -> int:
     """The address names the lesson and the beat, and the session remembers the stop. −1 off the route."""
     name = st.query_params.get("lesson", "")
-    if isinstance(page := lessons().get(name), CustomPage):
+    if (page := lessons().get(name)) is None:
+        return -1
+    if isinstance(page, CustomPage):
         asked = st.query_params.to_dict().items()
         stops = {place: page.slides[place.beat][place.stop] for place in route() if place.lesson == name}
         matching = [place for place, query in stops.items() if query.items() <= asked]
         return route().index(matching[-1]) if matching else -1
-    if name not in taught():
-        return -1
-    numbers = [str(index + 1) for index in range(len(taught()[name].beats))]
+    numbers = [str(index + 1) for index in range(len(page.beats))]
     index = numbers.index(beat) if (beat := st.query_params.get("beat")) in numbers else 0
     return route().index(Place(name, index, st.session_state.get(f"stop-{name}-{index}", 0)))
 
@@ -109,6 +109,6 @@ def _go_to(position: int) -> None:
         st.query_params.from_dict({"lesson": name, **page.slides[index][stop]})
         return
     st.session_state[f"stop-{name}-{index}"] = stop
-    for number, value in enumerate(taught()[name].beats[index].stops()[stop]):
+    for number, value in enumerate(page.beats[index].stops()[stop]):
         st.session_state[beats.slider_key(name, index, number)] = value
     st.query_params.from_dict({"lesson": name, "beat": str(index + 1)})

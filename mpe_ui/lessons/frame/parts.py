@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from math import log
 from typing import Any, Literal
 
@@ -50,9 +50,11 @@ class Prediction:
     options: Mapping[str, float]
     measure: Callable[[], float]
 
-    @cached_property
+    @property
     def answer(self) -> str:
-        measured = self.measure()
+        return self.nearest(self.measure())
+
+    def nearest(self, measured: float) -> str:
         return min(self.options, key=lambda option: abs(log(self.options[option] / measured)))
 
     @property
@@ -91,6 +93,10 @@ class Beat:
             for value in slider.tour:
                 stops.append((*stops[-1][:index], value, *stops[-1][index + 1 :]))
         return stops
+
+
+addition = partial(Beat, origins=("addition",))
+"""A beat of a lesson that is not in the paper at all."""
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,22 @@ from mpe_ui import glossary
 from mpe_ui.lessons.frame.beats import show_beat
 from mpe_ui.lessons.frame.parts import Beat, Result, Slider
 
-EXPERIMENT, CAVEAT = "The experiment", "The caveat, by experiment"
+CAVEAT = "The caveat, by experiment"
 
 
 class Entry(NamedTuple):
-    """`statement` and `caveat` are Markdown. Each of `beats` opens under its label."""
+    """`statement` and `caveat` are Markdown. Each of `more` opens under its label."""
 
     name: str
     gist: str
     statement: str
-    beats: Mapping[str, Beat]
+    experiment: Beat
     caveat: str = ""
+    more: Mapping[str, Beat] = {}
+
+    @property
+    def beats(self) -> dict[str, Beat]:
+        return {"The experiment": self.experiment, **self.more}
 
     @property
     def anchor(self) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from mpe_ui.lessons import episodes, figure_4
 from mpe_ui.lessons.close_reading import figures, guarantees, round_robin
 from mpe_ui.lessons.paper import experiments
-from mpe_ui.lessons.paper.entry import CAVEAT, EXPERIMENT, Entry, tried
+from mpe_ui.lessons.paper.entry import CAVEAT, Entry, tried
 
 _TERMS = (
     r"The bound's two terms on Figure 4, with all that $\tilde O$ hides taken as 1, so only their shapes "
@@ -22,7 +22,7 @@ ENTRIES = (
         one gets to $s$, plays $a$, and answers with the next state. When the episodes pass $c_{\max}$, it
         gives up and answers $s_\bot$.
         """,
-        {EXPERIMENT: tried("The way to the hardest state of Figure 4.", figure_4.the_way, figure_4.GUIDES)},
+        tried("The way to the hardest state of Figure 4.", figure_4.the_way, figure_4.GUIDES),
         "Giving up biases the estimate: see Lemma 10.",
     ),
     Entry(
@@ -37,16 +37,14 @@ ENTRIES = (
            visited $s$ most.
         3. Return $g$ if, for every policy, at most $10\ell/3$ of its held-out episodes leave $G$.
         """,
-        {
-            EXPERIMENT: tried(
-                "The phases, on an MDP with rare states. Dashed states are outside $G$.",
-                episodes.finding_states,
-                episodes.PHASE,
-            ),
-            CAVEAT: guarantees.ALGORITHM_4,
-        },
+        tried(
+            "The phases, on an MDP with rare states. Dashed states are outside $G$.",
+            episodes.finding_states,
+            episodes.PHASE,
+        ),
         "We need a larger $c$, for a union bound over all states, policies and phases. Only logarithms "
         "change.",
+        {CAVEAT: guarantees.ALGORITHM_4},
     ),
     Entry(
         "Lemma 9",
@@ -62,13 +60,11 @@ ENTRIES = (
         $\varepsilon$. And for each $s$ in $G$, the policy $g(s)$ gets to $s$ with at least $1/36$ of the
         probability $d^{\max}(s)$ that the best target policy has.
         """,
-        {
-            EXPERIMENT: tried(
-                "One run of Algorithm 4, judged with the true probabilities.",
-                experiments.escapes,
-                experiments.ESCAPE,
-            )
-        },
+        tried(
+            "One run of Algorithm 4, judged with the true probabilities.",
+            experiments.escapes,
+            experiments.ESCAPE,
+        ),
     ),
     Entry(
         "Lemma 10",
@@ -77,7 +73,7 @@ ENTRIES = (
         Suppose that every target policy leaves $G$ with probability at most $\varepsilon$. Then the oracle of
         Algorithm 3 has a bias of at most $H\varepsilon$.
         """,
-        {EXPERIMENT: guarantees.LEMMA_10},
+        guarantees.LEMMA_10,
         r"This counts leaving $G$, but not giving up after $c_{\max}$ tries. It needs a generous $c_{\max}$.",
     ),
     Entry(
@@ -96,16 +92,16 @@ ENTRIES = (
         The sum is over the pairs that are played in one coupled round, and $d^{\max}(s)$ is the greatest
         probability with which a target policy gets to $s$.
         """,
+        tried(_TERMS, partial(experiments.episode_bound, 11), experiments.POLICIES),
+        r"With constants that make the proof go through, plain Monte Carlo is cheaper until $\varepsilon$ is "
+        "small. The caveat of Lemma 10 applies too.",
         {
-            EXPERIMENT: tried(_TERMS, partial(experiments.episode_bound, 11), experiments.POLICIES),
             CAVEAT: tried(
                 "The episodes on Figure 2, as a multiple of Monte Carlo's.",
                 episodes.paying_off,
                 episodes.MANY_POLICIES,
-            ),
+            )
         },
-        r"With constants that make the proof go through, plain Monte Carlo is cheaper until $\varepsilon$ is "
-        "small. The caveat of Lemma 10 applies too.",
     ),
     Entry(
         "Theorem 12",
@@ -122,7 +118,7 @@ ENTRIES = (
 
         episodes. The sum is that of Theorem 11.
         """,
-        {EXPERIMENT: tried(_TERMS, partial(experiments.episode_bound, 12), experiments.POLICIES)},
+        tried(_TERMS, partial(experiments.episode_bound, 12), experiments.POLICIES),
         r"The lower-order term is $H^2S^3$ times Theorem 11's, so the bound improves on it only for a tiny "
         r"$\varepsilon$. The proof learns the ways with the ORLC algorithm. Ours is built in its manner, and "
         "costs far less on Figure 4 than that term.",
@@ -136,14 +132,10 @@ ENTRIES = (
         $d^{\max}(s_{32}) = 1/K$, but $\mathfrak{d}(s_{32}) = 1$. The leading term is
         $\tilde O(K/\varepsilon^2)$ in Theorem 11, and $\tilde O(1/\varepsilon^2)$ in Theorem 12.
         """,
-        {
-            EXPERIMENT: tried(
-                "The episodes in a round, for both oracles.", figure_4.rounds, figure_4.POLICIES
-            ),
-            CAVEAT: figures.FIGURE_4,
-        },
+        tried("The episodes in a round, for both oracles.", figure_4.rounds, figure_4.POLICIES),
         "The text gives both branches of the others' first action the probability $1 - 1/K$. The one to "
         "$s_2'$ must have $1/K$.",
+        {CAVEAT: figures.FIGURE_4},
     ),
     Entry(
         "Theorem 19",
@@ -162,12 +154,10 @@ ENTRIES = (
 
         With probability $1 - \delta$, the right-hand side can be estimated up to constant factors.
         """,
-        {
-            EXPERIMENT: round_robin.BOUND,
-            "The counterexample": tried("With two policies and three layers.", round_robin.setting),
-        },
+        round_robin.BOUND,
         "We find that the bound fails as printed, as does the rate of Section 3.3 that it builds on. When "
         "all the variance sits at pairs that policies do not share, the error exceeds it by a factor that "
         "grows with $K = H$.",
+        {"The counterexample": tried("With two policies and three layers.", round_robin.setting)},
     ),
 )

@@ -3,7 +3,7 @@
 from mpe_ui.lessons import bonuses, coupling, episodes, figure_4, lemma_7, lemma_8
 from mpe_ui.lessons.close_reading import figures, guarantees
 from mpe_ui.lessons.paper import experiments
-from mpe_ui.lessons.paper.entry import CAVEAT, EXPERIMENT, Entry, tried
+from mpe_ui.lessons.paper.entry import CAVEAT, Entry, tried
 
 _ALGORITHM_1 = tried(
     "Algorithm 1 on the shop's four policies, with a simulator and the constants of Theorem 3's proof.",
@@ -21,13 +21,13 @@ ENTRIES = (
         policy on its own data, an interval that adds up a bonus for each state shrinks only as $\sqrt{S/n}$
         after $n$ episodes.
         """,
+        tried("The MDP, with four such states.", bonuses.setting),
+        "The text gives no rewards. We let each of the $S$ states toss a fair coin for a reward of 1.",
         {
-            EXPERIMENT: tried("The MDP, with four such states.", bonuses.setting),
             "The intervals": tried(
                 "Bonuses beside Hoeffding's interval.", bonuses.intervals, bonuses.STATES, bonuses.EPISODES
-            ),
+            )
         },
-        "The text gives no rewards. We let each of the $S$ states toss a fair coin for a reward of 1.",
     ),
     Entry(
         "Algorithm 1",
@@ -44,8 +44,9 @@ ENTRIES = (
         \end{gathered}
         $$
         """,
-        {EXPERIMENT: _ALGORITHM_1, CAVEAT: guarantees.UNITS},
+        _ALGORITHM_1,
         r"Here $\varepsilon$ is a half-width. Section 3 and Theorem 11 use it for an interval's whole size.",
+        {CAVEAT: guarantees.UNITS},
     ),
     Entry(
         "Algorithm 2",
@@ -56,7 +57,7 @@ ENTRIES = (
         member adds $(s,a)$ to its episode and moves there, unless the answer is the end, $s_\bot$. The result
         is one episode for each policy.
         """,
-        {EXPERIMENT: tried("Step through it.", coupling.one_round, wide=True)},
+        tried("Step through it.", coupling.one_round, wide=True),
         "It is written for deterministic policies. We let stochastic ones in the same state share the random "
         "number that picks their actions.",
     ),
@@ -69,13 +70,11 @@ ENTRIES = (
         it. Each call is independent of the others. A simulator is the case with the true next-state
         distribution and $c_{\max} = 1$.
         """,
-        {
-            EXPERIMENT: tried(
-                "What the calls of one round cost on Figure 4, for two oracles that are made of episodes.",
-                figure_4.rounds,
-                figure_4.POLICIES,
-            )
-        },
+        tried(
+            "What the calls of one round cost on Figure 4, for two oracles that are made of episodes.",
+            figure_4.rounds,
+            figure_4.POLICIES,
+        ),
     ),
     Entry(
         "Definition 2",
@@ -90,14 +89,12 @@ ENTRIES = (
 
         A simulator has $\beta = 0$.
         """,
-        {
-            EXPERIMENT: tried(
-                "An oracle that gives up early on Figure 1. Its bias is the gap between the printed "
-                "version's dots and the true value.",
-                episodes.giving_up,
-                episodes.TRIES,
-            )
-        },
+        tried(
+            "An oracle that gives up early on Figure 1. Its bias is the gap between the printed "
+            "version's dots and the true value.",
+            episodes.giving_up,
+            episodes.TRIES,
+        ),
     ),
     Entry(
         "Theorem 3",
@@ -110,9 +107,10 @@ ENTRIES = (
         \mathbb{P}(v_k \in I_k \text{ for every } k) \ge 1 - \delta/3 .
         $$
         """,
-        {EXPERIMENT: _ALGORITHM_1, CAVEAT: guarantees.CONSTANTS},
+        _ALGORITHM_1,
         r"The proof takes $n = 4H^2 \ln(6K/\delta)/\varepsilon^2$. That is valid, but an eighth of it is "
         r"enough.",
+        {CAVEAT: guarantees.CONSTANTS},
     ),
     Entry(
         "Definition 4",
@@ -129,14 +127,12 @@ ENTRIES = (
 
         We write $D$ for $\mathcal{D}(\mathcal{K}^1)$. It is the mean number of oracle calls in a round.
         """,
-        {
-            EXPERIMENT: tried(
-                "A random MDP, with policies that are altered copies of one policy.",
-                coupling.disagreement,
-                coupling.POLICIES,
-                coupling.REDRAWN,
-            )
-        },
+        tried(
+            "A random MDP, with policies that are altered copies of one policy.",
+            coupling.disagreement,
+            coupling.POLICIES,
+            coupling.REDRAWN,
+        ),
     ),
     Entry(
         "Theorem 5",
@@ -150,16 +146,14 @@ ENTRIES = (
 
         times in all.
         """,
-        {
-            EXPERIMENT: tried(
-                r"The calls in $n$ rounds of the shop. With our constants, the proof bounds them by "
-                r"$\frac32 nD + \frac53 KH \ln\frac{3}{\delta}$.",
-                coupling.calls,
-                coupling.FEW_ROUNDS,
-            ),
-            CAVEAT: guarantees.THEOREM_5,
-        },
+        tried(
+            r"The calls in $n$ rounds of the shop. With our constants, the proof bounds them by "
+            r"$\frac32 nD + \frac53 KH \ln\frac{3}{\delta}$.",
+            coupling.calls,
+            coupling.FEW_ROUNDS,
+        ),
         _NO_H_SQUARED,
+        {CAVEAT: guarantees.THEOREM_5},
     ),
     Entry(
         "Corollary 6",
@@ -173,8 +167,9 @@ ENTRIES = (
 
         samples, and every interval holds its true value and is at most $2\varepsilon$ wide.
         """,
-        {EXPERIMENT: _ALGORITHM_1, CAVEAT: guarantees.THEOREM_5},
+        _ALGORITHM_1,
         _NO_H_SQUARED,
+        {CAVEAT: guarantees.THEOREM_5},
     ),
     Entry(
         "Lemma 7",
@@ -190,17 +185,14 @@ ENTRIES = (
         samples. Every algorithm that collects a data set of fixed size with the uniform mixture needs
         $\Omega(K/\varepsilon^2)$.
         """,
-        {
-            EXPERIMENT: tried(
-                r"How often the best possible rule tells whether $\pi_1$'s value is above or below a half.",
-                lemma_7.lower_bound,
-                lemma_7.MANY_POLICIES,
-            ),
-            "The size of D": figures.LEMMA_7,
-            "The gap in the proof": figures.LEMMA_7_PROOF,
-        },
+        tried(
+            r"How often the best possible rule tells whether $\pi_1$'s value is above or below a half.",
+            lemma_7.lower_bound,
+            lemma_7.MANY_POLICIES,
+        ),
         r"The bound 2 holds for each layer, and $D$ is their sum, which still does not grow with $K$. The "
         r"proof's gap of $\varepsilon K$ should be $\varepsilon$.",
+        {"The size of D": figures.LEMMA_7, "The gap in the proof": figures.LEMMA_7_PROOF},
     ),
     Entry(
         "Figure 2",
@@ -209,7 +201,7 @@ ENTRIES = (
         At the start, $\pi_1$ goes to $s_2'$ and all other policies go to $s_2$. From either state an almost
         fair coin leads to $s_3$ or $s_3'$. The only reward is a 1 in $s_3$.
         """,
-        {EXPERIMENT: tried("Sixteen policies.", lemma_7.setting)},
+        tried("Sixteen policies.", lemma_7.setting),
         "All policies but the first are equal, so Monte Carlo on the two distinct ones is nearly as cheap as "
         "coupling.",
     ),
@@ -228,16 +220,14 @@ ENTRIES = (
 
         The text concludes that round-robin needs $\sqrt{K}$ times fewer samples there than Algorithm 1.
         """,
-        {
-            EXPERIMENT: tried(
-                r"Both axes are logarithmic. $D$ is $\sqrt{K}$ plus a logarithm, so it lies above the dashed "
-                "line, and their ratio falls toward 1.",
-                lemma_8.gap,
-                lemma_8.MANY_POLICIES,
-            ),
-            CAVEAT: figures.LEMMA_8,
-        },
+        tried(
+            r"Both axes are logarithmic. $D$ is $\sqrt{K}$ plus a logarithm, so it lies above the dashed "
+            "line, and their ratio falls toward 1.",
+            lemma_8.gap,
+            lemma_8.MANY_POLICIES,
+        ),
         r"Round-robin pays for every layer too, so the factor is of the order $\sqrt{K}/\log K$.",
+        {CAVEAT: figures.LEMMA_8},
     ),
     Entry(
         "Figure 3",
@@ -247,15 +237,15 @@ ENTRIES = (
         the last state $\bar s$ together, where no two of these play the same action. Any one policy gets
         there with probability $\Theta(1/\sqrt{K})$.
         """,
+        tried("Coupled rounds on it.", lemma_8.crowd, wide=True),
+        "The paper gives no rewards, and they decide which method has the smaller error.",
         {
-            EXPERIMENT: tried("Coupled rounds on it.", lemma_8.crowd, wide=True),
             CAVEAT: tried(
                 "The same paths with two sets of rewards.",
                 lemma_8.race,
                 lemma_8.MANY_POLICIES,
                 lemma_8.REWARDS,
-            ),
+            )
         },
-        "The paper gives no rewards, and they decide which method has the smaller error.",
     ),
 )
