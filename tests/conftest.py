@@ -1,6 +1,10 @@
 import sys
 
 import pytest
+from streamlit.components.v2 import manifest_scanner
+
+# Each AppTest would read every installed package's metadata, in search of components. We use none of those.
+manifest_scanner.scan_component_manifests = lambda: []
 
 
 @pytest.fixture(autouse=True)

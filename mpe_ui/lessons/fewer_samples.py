@@ -126,7 +126,7 @@ FEWER = Prediction(
 )
 BEST = Prediction(
     "To name the best courier, how much cheaper are coupled rounds than separate episodes?",
-    {"No cheaper": 1, "3 times, as there are 3 couriers": 3, "Over 10 times": 20},
+    {"No cheaper": 1, "3 times, as there are 3 couriers": 3, "Over 10 times": 30},
     lambda: races("monte-carlo", STORMS.start).mean_cost / races("coupled", STORMS.start).mean_cost,
 )
 

@@ -149,7 +149,8 @@ def assert_thirty_edits(scenario):
     assert all(list(actions) == ["a1", "a2"] for actions in scenario.layers[1].values())
 
 
-def test_fast_edits_survive_leaving_at_once_and_all_can_be_undone(editor, page):
+@pytest.mark.slow
+def test_fast_edits_survive_leaving_or_a_reload_at_once_and_all_can_be_undone(editor, page):
     editor.start_blank().thirty_edits()
     editor.go("Policies")
     expect(editor.values()).to_have_count(1)
@@ -158,14 +159,15 @@ def test_fast_edits_survive_leaving_at_once_and_all_can_be_undone(editor, page):
         page.keyboard.press("Control+z")
     assert editor.scenario() == blank()
 
-
-def test_fast_edits_survive_a_reload_at_once(editor, page):
-    editor.start_blank().thirty_edits()
+    editor.go("Draw")
+    expect(page.locator(".drawing-canvas .state")).to_have_count(1)
+    editor.thirty_edits()
     page.reload()
     expect(editor.states).to_have_count(31)
     assert_thirty_edits(editor.scenario())
 
 
+@pytest.mark.slow
 def test_edits_made_while_the_server_is_down_outlive_their_tab(new_page, own_server, settle, faults):
     editor = Editor(new_page(base_url=own_server.url), settle).start_blank()
     expect(editor.page.locator("[data-autosave=saved]")).to_be_attached()
@@ -184,6 +186,7 @@ def test_edits_made_while_the_server_is_down_outlive_their_tab(new_page, own_ser
     ]
 
 
+@pytest.mark.slow
 def test_odd_names_show_as_typed_and_keep_their_order(editor, page):
     editor.visit("/draw?example=figure-4:K=4")
     for old, new in zip(["s1", "s2", "s33", "s32", "s31", "s4"], ODD_NAMES, strict=True):
@@ -244,6 +247,7 @@ def test_layers_moves_and_deletions(editor, page):
     assert "positions" not in editor.scenario().view
 
 
+@pytest.mark.slow
 def test_a_finger_draws(new_page, settle):
     editor = Editor(new_page(has_touch=True, viewport={"width": 820, "height": 1100}), settle).start_blank()
     touch = editor.page.context.new_cdp_session(editor.page)
@@ -275,8 +279,10 @@ def test_stochastic_policies_the_grid_and_the_generators(editor, page):
     assert editor.scenario().policies == {"π2": {"s1": {"a1": "1/2", "a2": "1/2"}}, "optimal": {"s1": "a1"}}
 
 
-def test_a_large_scenario_is_edited_through_a_window(editor, page):
-    editor.visit("/draw?example=random:H=60,width=20,K=2")
+@pytest.mark.slow
+def test_a_large_scenario_is_edited_through_a_window_that_moves_to_a_problem(editor, page):
+    broken = apply(build_example("random:H=60,width=20,K=2"), SetChance("3@60", "a1", 0, None, "0.5"))
+    editor.visit(link.link_to("/draw", link.pack(broken.scenario)))
     assert editor.states.count() <= 400
     editor.press("Later layers")
     expect(page.locator(".graph-pager")).not_to_contain_text("layers 1–")
@@ -287,7 +293,14 @@ def test_a_large_scenario_is_edited_through_a_window(editor, page):
     assert len(scenario.layer_of) == 1 + 59 * 20 + 1
     assert scenario.layer_of["s1"] > 10
 
+    expect(page.locator(".flag")).to_have_count(0)
+    editor.press("Show me")
+    expect(page.locator(".flag")).to_be_in_viewport()
+    editor.card.get_by_role("button", name="the rest (1)").click()
+    expect(page.locator(".flag")).to_have_count(0)
 
+
+@pytest.mark.slow
 def test_a_state_is_found_among_many_rows_and_a_state_added_there_stays_in_view(editor, page):
     editor.visit("/draw?example=random:H=6,width=300,K=2")
     page.get_by_label("Find a state").fill("250@4")
@@ -303,16 +316,7 @@ def test_a_state_is_found_among_many_rows_and_a_state_added_there_stays_in_view(
     assert found.get_attribute("cy") == height
 
 
-def test_a_problem_outside_the_window_is_brought_into_view(editor, page):
-    broken = apply(build_example("random:H=60,width=20,K=2"), SetChance("3@60", "a1", 0, None, "0.5"))
-    editor.visit(link.link_to("/draw", link.pack(broken.scenario)))
-    expect(page.locator(".flag")).to_have_count(0)
-    editor.press("Show me")
-    expect(page.locator(".flag")).to_be_in_viewport()
-    editor.card.get_by_role("button", name="the rest (1)").click()
-    expect(page.locator(".flag")).to_have_count(0)
-
-
+@pytest.mark.slow
 def test_figure_2_is_drawn_with_the_keyboard_alone(editor, page):
     def keys(*names):
         for name in names:
@@ -337,6 +341,7 @@ def test_figure_2_is_drawn_with_the_keyboard_alone(editor, page):
     assert mpe_core.exact(drawn).values == pytest.approx([0.6, 0.5])
 
 
+@pytest.mark.slow
 def test_a_mix_keeps_what_was_typed_and_can_hold_at_every_step(editor, page):
     editor.visit("/policies?example=frozen-lake:K=1,H=7").view("Graph")
     editor.press("Every step")
@@ -350,6 +355,7 @@ def test_a_mix_keeps_what_was_typed_and_can_hold_at_every_step(editor, page):
     assert isinstance(policy["1@2"], str)
 
 
+@pytest.mark.slow
 def test_a_fresh_start_keeps_the_exercise(editor):
     set_work = replace(build_example("lemma-7:K=2"), exercise={"question": "Make D large."})
     editor.visit(link.link_to("/draw", link.pack(set_work))).press("New blank")

@@ -101,6 +101,7 @@ def test_a_file_a_reload_and_a_link_each_give_an_equal_document(app, new_page, s
 
 
 @pytest.mark.parametrize("asked", ["?example=lemma-7:K=4", ODD_LINK])
+@pytest.mark.slow
 def test_an_address_is_applied_once(app, asked):
     app.visit(PAGE + asked).rename("Edited since")
     assert app.page.url.endswith(PAGE)
@@ -108,6 +109,7 @@ def test_an_address_is_applied_once(app, asked):
     expect(app.title).to_have_text("Edited since")
 
 
+@pytest.mark.slow
 def test_work_survives_a_restart_with_or_without_a_reload(app, own_server, faults):
     app.visit(own_server.url + PAGE + ODD_LINK).rename("Before the restart")
     before = app.scenario()
@@ -125,6 +127,7 @@ def test_work_survives_a_restart_with_or_without_a_reload(app, own_server, fault
 
 
 @pytest.mark.server_only("it cuts the network's socket.")
+@pytest.mark.slow
 def test_a_dropped_connection_keeps_the_undo_history_too(app):
     sockets = []
     app.page.route_web_socket(
@@ -141,6 +144,7 @@ def test_a_dropped_connection_keeps_the_undo_history_too(app):
     assert app.scenario() == ODD
 
 
+@pytest.mark.slow
 def test_tabs_keep_their_own_work_and_strangers_see_none_of_it(app, new_page, settle):
     app.visit(PAGE).rename("First")
     with app.page.expect_popup() as opened:  # A tab opened like this inherits the first one's notes.
@@ -161,6 +165,7 @@ def test_tabs_keep_their_own_work_and_strangers_see_none_of_it(app, new_page, se
     expect(stranger.menu("open")).to_contain_text("Nothing yet")
 
 
+@pytest.mark.slow
 def test_opening_can_be_undone_and_the_drawing_stays_among_the_recent(app):
     app.visit(PAGE + ODD_LINK).visit(PAGE + "?example=lottery")
     app.press("undo")
@@ -174,6 +179,7 @@ def test_opening_can_be_undone_and_the_drawing_stays_among_the_recent(app):
     assert app.scenario() == ODD
 
 
+@pytest.mark.slow
 def test_a_link_can_be_pasted_in_the_menu_or_the_address_bar(app):
     app.visit(PAGE).type_in("open", "A link", f"https://lab.example.edu/mpe/draw{ODD_LINK}")
     expect(app.title).to_have_text(ODD.title)
@@ -183,6 +189,7 @@ def test_a_link_can_be_pasted_in_the_menu_or_the_address_bar(app):
     assert app.shared_link().startswith(f"https://lab.example.edu/mpe{PAGE}#s=1.")
 
 
+@pytest.mark.slow
 def test_bad_input_gets_a_message_and_leaves_the_work_alone(app):
     app.visit(PAGE + ODD_LINK)
     for address, message in [
@@ -201,6 +208,7 @@ def test_bad_input_gets_a_message_and_leaves_the_work_alone(app):
     expect(app.notice).to_contain_text("State “home”, action “2”: the probabilities sum to 1.56667")
 
 
+@pytest.mark.slow
 def test_a_failed_save_shows_at_once_and_is_tried_again(app):
     app.visit(PAGE)
     app.page.evaluate(
@@ -279,6 +287,7 @@ def test_an_examples_parameters_change_from_the_toolbar(app):
     assert app.scenario().example == "lemma-7:K=6,gap=0.2"
 
 
+@pytest.mark.slow
 def test_projector_mode_is_larger_and_lasts_until_switched_off(app):
     def type_size():
         return app.page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)")

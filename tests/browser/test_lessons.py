@@ -34,7 +34,9 @@ def expect_place(page, place):
         expect(page.get_by_text(finding).first, f"{place}: {finding}").to_be_visible()
 
 
-@pytest.mark.parametrize("name", taught())
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "coverage")) for name in taught()]
+)
 def test_a_lesson_opens_cold_and_its_sliders_work_at_both_ends(new_page, settle, audit, name):
     page = new_page(reduced_motion="reduce", color_scheme="dark" if len(name) % 2 else "light")
     page.goto(f"/lessons?lesson={name}")
@@ -61,6 +63,7 @@ def test_a_lesson_opens_cold_and_its_sliders_work_at_both_ends(new_page, settle,
     page.wait_for_function(f"() => ({MISFITS})().length === 0")
 
 
+@pytest.mark.slow
 def test_a_clicker_goes_through_every_lesson_and_each_slide_fits(new_page, settle):
     page = new_page(reduced_motion="reduce")
     page.goto("/lessons?projector=1")
@@ -83,27 +86,24 @@ def test_a_clicker_goes_through_every_lesson_and_each_slide_fits(new_page, settl
     page.wait_for_url(re.compile("lesson=exercises"))
 
 
-def test_quick_presses_all_count_and_a_reload_keeps_the_place(page, settle):
-    page.goto("/lessons?lesson=lemma-7&beat=2&projector=1")
-    settle(page)
-    start = route().index(Place("lemma-7", 1, 0))
-    for key in ["PageDown"] * 9 + ["ArrowLeft"] * 2:
-        page.keyboard.press(key)
-    expect_place(page, route()[start + 7])
-    settle(page)
-    page.reload()
-    expect_place(page, route()[start + 7]._replace(stop=0))
-
-
-def test_a_slider_in_focus_keeps_its_arrows_and_leaves_the_clicker_its_keys(page, settle):
+def test_a_slider_keeps_its_arrows_quick_presses_all_count_and_a_reload_keeps_the_place(page, settle):
     page.goto("/lessons?lesson=lemma-7&beat=2&projector=1")
     settle(page)
     page.get_by_role("slider").first.press("ArrowRight")
     expect(page.get_by_text("With 16 policies, π1's estimate").first).to_be_visible()
     page.keyboard.press("PageDown")
     expect_place(page, Place("lemma-7", 1, 1))
+    start = route().index(Place("lemma-7", 1, 1))
+    page.get_by_role("heading", level=2).click()
+    for key in ["PageDown"] * 8 + ["ArrowLeft"] * 2:
+        page.keyboard.press(key)
+    expect_place(page, route()[start + 6])
+    settle(page)
+    page.reload()
+    expect_place(page, route()[start + 6]._replace(stop=0))
 
 
+@pytest.mark.slow
 def test_the_clicker_does_not_leap_after_a_restart(new_page, own_server, settle, faults):
     page = new_page()
     page.goto(f"{own_server.url}/lessons?lesson=close-reading&beat=6&projector=1")
@@ -142,6 +142,7 @@ def test_a_reader_keeps_the_keys_and_the_tally_runs(page, settle):
     expect(page.get_by_role("heading", name="Coupling and disagreement")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_a_slide_opens_in_the_editor_and_back_returns_to_it(page, settle):
     page.goto("/lessons?lesson=close-reading&beat=10&projector=1")
     settle(page)
@@ -166,6 +167,7 @@ def test_the_right_arrow_steps_after_a_prediction_is_picked(page, settle):
     expect(page.get_by_text("You predicted: Twice as many.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_reader_asks_for_the_answer_comes_back_from_the_editor_and_sees_one_lesson_marked(page, settle):
     page.goto("/lessons?lesson=basics")
     answer = page.locator("[class*=st-key-settled-]")
@@ -195,6 +197,7 @@ def test_a_reader_asks_for_the_answer_comes_back_from_the_editor_and_sees_one_le
     expect(menu).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_gloss_shows_by_touch_and_by_keyboard_and_the_paper_fits_a_phone(new_page, settle, audit):
     page = new_page(has_touch=True, viewport={"width": 390, "height": 800})
     page.goto("/lessons?lesson=paper")

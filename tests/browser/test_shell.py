@@ -19,6 +19,7 @@ ODD_TEXT = [
 ]
 
 
+@pytest.mark.slow
 def test_a_deep_link_to_a_new_server_has_the_menu(page, own_server, settle):
     page.goto(f"{own_server.url}/policies?example=lemma-7:K=4")
     settle(page)
@@ -26,7 +27,7 @@ def test_a_deep_link_to_a_new_server_has_the_menu(page, own_server, settle):
     assert page.title() == "Policies · MPE Lab"
 
 
-def test_the_start_page_computes_its_story_and_opens_examples(page, settle):
+def test_the_start_page_computes_its_story_and_opens_examples_and_files(page, settle):
     page.goto("/")
     settle(page)
     shared = mpe_core.exact(mpe_core.load("recommender")).disagreement.total
@@ -36,14 +37,13 @@ def test_the_start_page_computes_its_story_and_opens_examples(page, settle):
     page.wait_for_url("**/rollouts")
     expect(page.locator(".st-key-scenario-menu")).to_contain_text("A lottery ticket")
 
-
-def test_the_start_page_opens_a_file_or_shows_why_not(page, settle):
     def upload(data):
         picker = page.locator("[class*=st-key-file-start]")
         picker.scroll_into_view_if_needed()
         picker.locator("input").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": data})
 
-    page.goto("/")
+    page.get_by_test_id("stTopNavLink").filter(has_text="Start", visible=True).click()
+    expect(page.locator(".st-key-idea")).to_be_visible()
     settle(page)
     file = mpe_core.load("strangers").to_json().encode()
     upload(file[:200])
@@ -107,6 +107,7 @@ def test_an_address_cannot_name_a_file_on_the_server(page, settle, tmp_path):
     expect(page.locator(".st-key-scenario-menu")).not_to_contain_text("Private")
 
 
+@pytest.mark.slow
 def test_back_returns_to_the_address_and_the_place_that_were_left(page, settle):
     page.goto("/lessons?lesson=lemma-7")
     settle(page)
@@ -122,6 +123,7 @@ def test_back_returns_to_the_address_and_the_place_that_were_left(page, settle):
     assert page.url.endswith("?lesson=lemma-7")
 
 
+@pytest.mark.slow
 def test_a_phone_leaves_projector_mode_and_every_page_has_one_main_heading(new_page, settle):
     page = new_page(viewport={"width": 390, "height": 800})
     page.goto("/lessons?lesson=lemma-7&projector=1")

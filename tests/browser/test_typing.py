@@ -111,6 +111,7 @@ def test_json_that_cannot_be_read_is_kept_and_a_pasted_scenario_overwrites_nothi
     expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Mine")
 
 
+@pytest.mark.slow
 def test_a_typed_minus_is_kept_and_a_tap_comes_after_the_typing(new_page, settle):
     page = new_page(has_touch=True, viewport={"width": 820, "height": 1100})
     editor = Editor(page, settle).start_blank()
@@ -137,6 +138,7 @@ def test_a_typed_minus_is_kept_and_a_tap_comes_after_the_typing(new_page, settle
     assert editor.scenario() == paid
 
 
+@pytest.mark.slow
 def test_a_download_holds_what_was_typed_just_before(editor, page):
     editor.visit("/draw?example=lemma-7:K=2")
     page.mouse.click(*editor.state("s3"))

@@ -48,6 +48,7 @@ def test_a_lesson_asks_then_tries_then_explains(name):
             assert any(between.sliders for between in beats[index + 1 : settled])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", taught())
 def test_every_experiment_answers_at_both_ends_of_its_sliders(name):
     for beat in taught()[name].beats:
