@@ -19,6 +19,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.frames import frame_gaps
 from benchmarks.server import FileServer, Server
 from benchmarks.timing import print_table
+from benchmarks.visitor import seeded
 from mpe_core.examples import EXAMPLES
 from mpe_core.scenario import link
 from mpe_ui.static_site import parts
@@ -33,14 +34,17 @@ BARE = """(address) => new Promise((done) => {
   new Worker(address, { type: "module" }).onmessage = ({ data }) => data.bare && done();
 })"""
 LIVE = "[data-test-script-state=notRunning] .st-key-toolbar"
-# Resolves with the milliseconds from the next key press to the end of the run that it causes.
-ANSWER = """() => { window.answer = new Promise((done) => {
-  const app = document.querySelector("[data-testid=stApp]");
-  addEventListener("keydown", ({ timeStamp }) => new MutationObserver((_, observer) => {
-    if (app.dataset.testScriptState !== "notRunning") return;
-    observer.disconnect();
-    done(performance.now() - timeStamp);
-  }).observe(app, { attributeFilter: ["data-test-script-state"] }), { once: true, capture: true });
+# Resolves with the milliseconds from the page's next request until it shows the whole answer.
+ANSWER = """(live) => { window.answer = new Promise((done) => {
+  const said = () => document.querySelector(".st-key-gloss")?.textContent;
+  const [before, { send }] = [said(), WebSocket.prototype];
+  WebSocket.prototype.send = function (bytes) {
+    const began = performance.now();
+    (WebSocket.prototype.send = send).call(this, bytes);
+    const look = () => said() !== before && document.querySelector(live)
+      ? done(performance.now() - began) : setTimeout(look, 4);
+    look();
+  };
 }) }"""
 
 
@@ -76,15 +80,15 @@ def control_times(browser: Browser, url: str) -> list[float]:
         found = []
         page.goto(f"{url}/compare")
         page.locator(".js-plotly-plot").first.wait_for()
-        for example in EXAMPLES.values():
-            scenario = example.build()
+        for name in EXAMPLES:
+            scenario = seeded(name, 1, compare_view="budget")
             page.evaluate("(code) => { location.hash = 's=' + code }", link.pack(scenario))
             page.locator(".st-key-scenario-menu", has_text=scenario.title[:10]).wait_for()
             times = []
             for _ in range(4):
                 page.locator(LIVE).wait_for()
                 page.wait_for_timeout(300)
-                page.evaluate(ANSWER)
+                page.evaluate(ANSWER, LIVE)
                 page.get_by_role("slider").first.press("ArrowRight")
                 times.append(page.evaluate("window.answer"))
             found.append(median(times[1:]))
