@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 
+import numpy as np
 import pytest
 from playwright.sync_api import Error, Page, expect, sync_playwright
 
@@ -40,6 +41,10 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "server_only(reason): does not apply to the static site")
     config.addinivalue_line("markers", "static_only: concerns the static site alone")
+    if is_static(config) and np.lib.NumpyVersion(np.__version__) < "2.5.0":
+        raise pytest.UsageError(
+            "The site's numbers are those of NumPy 2.5 or later, which needs Python 3.12."
+        )
 
 
 def is_static(config):

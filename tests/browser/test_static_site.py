@@ -4,9 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
-from numpy.lib import NumpyVersion
 from playwright.sync_api import expect
 
 from benchmarks.server import ROOT, FileServer
@@ -120,6 +118,4 @@ def test_seeds_give_the_same_numbers_and_memory_runs_out_politely(new_page, sett
     there = json.loads(page.get_by_test_id("stText").inner_text(timeout=300_000))
     assert {case.split()[1] for case, result in here.items() if result} == set(METHODS)
     assert list(there) == list(here)
-    other = [case for case in here if there[case] != pytest.approx(here[case], rel=1e-6, abs=1e-9)]
-    # NumPy 2.5 corrected its binomial sampler, which changes a rare draw and so the rest of that run.
-    assert len(other) <= (0 if NumpyVersion(np.__version__) >= "2.5.0" else len(here) // 50), other
+    assert [case for case in here if there[case] != pytest.approx(here[case], rel=1e-6, abs=1e-9)] == []
