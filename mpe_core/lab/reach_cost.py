@@ -16,7 +16,7 @@ FINEST, COARSEST = 1e-6, 0.4
 
 def given_reach(truth: Truth) -> Floats:
     """(S,) Theorem 11's d^max(s): how often the best of the given policies gets to each state."""
-    return np.add.reduceat(truth.occupancy, truth.drawing.first_pair[:-1]).max(axis=1)
+    return truth.drawing.per_state(truth.occupancy).max(axis=1)
 
 
 def best_reach(truth: Truth) -> Floats:

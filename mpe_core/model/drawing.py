@@ -45,6 +45,13 @@ class LayerArrays:
         """Rows for this layer's pairs, reduced to a row per state."""
         return how.reduceat(of_pairs, self._pair_starts)
 
+    def pair_bounds(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+        """The least and greatest return from each of this layer's pairs, given those from every state."""
+        return (
+            self.per_pair(self.reward + low.take(self.successor, 0), np.minimum),
+            self.per_pair(self.reward + high.take(self.successor, 0), np.maximum),
+        )
+
     def deliver(self, flow: NDArray[Any], at_states: NDArray[Any]) -> None:
         """Add the rows that flow along this layer's outcomes to the states where they arrive."""
         at_states[self._targets] += np.add.reduceat(flow.take(self._by_successor, 0), self._target_starts)
@@ -108,7 +115,10 @@ class Drawing:
     @cached_property
     def return_bounds(self) -> tuple[Floats, Floats]:
         """lo_k(s) and hi_k(s), each (S + 1, K): the least and greatest return along the arrows from s."""
-        return self._extreme_return(np.minimum, np.inf), self._extreme_return(np.maximum, -np.inf)
+        low, high = np.zeros((2, self.end + 1, self.n_policies))
+        for layer in reversed(self.layers):
+            low[layer.states], high[layer.states] = self._state_bounds(layer, *layer.pair_bounds(low, high))
+        return low, high
 
     @property
     def low(self) -> Floats:
@@ -128,6 +138,10 @@ class Drawing:
         """The greatest R_k. It is 0 if every return is certain."""
         return float(self.span.max())
 
+    def per_state(self, of_pairs: Floats) -> Floats:
+        """Rows for all pairs, added up to a row per state."""
+        return np.add.reduceat(of_pairs, self.first_pair[:-1])
+
     def per_layer(self, of_pairs: Floats) -> Floats:
         """Rows for all pairs, added up to a row per layer."""
         return np.add.reduceat(of_pairs, self.first_pair[self.first_state[:-1]])
@@ -135,11 +149,8 @@ class Drawing:
     @cached_property
     def pair_bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest return, each (Z, K), when policy k goes on after playing the pair."""
-        low, high = self.return_bounds
-        return (
-            np.concatenate([x.per_pair(x.reward + low[x.successor], np.minimum) for x in self.layers]),
-            np.concatenate([x.per_pair(x.reward + high[x.successor], np.maximum) for x in self.layers]),
-        )
+        low, high = zip(*(layer.pair_bounds(*self.return_bounds) for layer in self.layers), strict=True)
+        return np.concatenate(low), np.concatenate(high)
 
     @cached_property
     def pair_span(self) -> Floats:
@@ -181,13 +192,11 @@ class Drawing:
         """This drawing with some of its policies, given in order."""
         if len(kept) == self.n_policies:
             return self
-        return self.with_table(
-            np.ascontiguousarray(self.policy[:, kept]), [self.policy_names[k] for k in kept]
-        )
+        return self.with_table(self.policy.take(kept, 1), [self.policy_names[k] for k in kept])
 
-    def with_table(self, policy: Floats, names: Sequence[str]) -> "Drawing":
+    def with_table(self, policy: Floats, names: Sequence[str] = ()) -> "Drawing":
         """This drawing with other policies."""
-        other = replace(self, policy_names=names, policy=policy)
+        other = replace(self, policy_names=names or [""] * policy.shape[1], policy=policy)
         other.__dict__.update(layers=self.layers, effects=self.effects)  # Neither depends on the policies.
         return other
 
@@ -197,11 +206,10 @@ class Drawing:
         other.__dict__.update(layers=self.layers, sure=self.sure)
         return other
 
-    def _extreme_return(self, extreme: np.ufunc, never: float) -> Floats:
-        bound = np.zeros((self.end + 1, self.n_policies))
-        for layer in reversed(self.layers):
-            by_pair = layer.per_pair(layer.reward + bound[layer.successor], extreme)
-            bound[layer.states] = layer.per_state(
-                np.where(self.policy[layer.pairs] > 0, by_pair, never), extreme
-            )
-        return bound
+    def _state_bounds(self, layer: LayerArrays, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+        """From the bounds of a layer's pairs to those of its states."""
+        plays = self.policy[layer.pairs] > 0
+        return (
+            layer.per_state(np.where(plays, low, np.inf), np.minimum),
+            layer.per_state(np.where(plays, high, -np.inf), np.maximum),
+        )

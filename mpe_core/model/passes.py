@@ -10,21 +10,30 @@ def state_values(drawing: Drawing, probability: Floats, at_pairs: Floats | None 
     """(S + 1, K) V_k(s) = Σ_a π_k(a|s) · (at_pairs(s,a) + Σ_o p(o) · (reward + V_k(successor)))."""
     values = np.zeros((drawing.end + 1, drawing.n_policies))
     for layer in reversed(drawing.layers):
-        q = layer.per_pair(probability[layer.outcomes, None] * (layer.reward + values[layer.successor]))
+        q = layer.per_pair(
+            probability[layer.outcomes, None] * (layer.reward + values.take(layer.successor, 0))
+        )
         if at_pairs is not None:
             q += at_pairs[layer.pairs]
         values[layer.states] = layer.per_state(drawing.policy[layer.pairs] * q)
     return values
 
 
-def pair_occupancy(drawing: Drawing, probability: Floats) -> Floats:
-    """(Z, K) d_k(s,a), the probability that policy k plays the pair."""
-    policy = drawing.policy
-    at_states = np.zeros((drawing.end + 1, policy.shape[1]))
-    at_states[0] = 1
-    occupancy = np.empty_like(policy)
+def normalised(drawing: Drawing, weights: Floats) -> Floats:
+    """(O,) probabilities in proportion to each pair's weights."""
+    return weights / np.bincount(drawing.outcome_pair, weights)[drawing.outcome_pair]
+
+
+def pair_occupancy(drawing: Drawing, probability: Floats, waiting: Floats | None = None) -> Floats:
+    """(Z, K) d_k(s,a), the probability that policy k plays the pair.
+
+    Given `waiting` (Z, K), the mean visits of so many episodes that begin at each pair.
+    """
+    at_states = np.zeros((drawing.end + 1, drawing.n_policies))
+    at_states[0] = waiting is None
+    occupancy = np.zeros_like(drawing.policy) if waiting is None else waiting.copy()
     for layer in drawing.layers:
-        occupancy[layer.pairs] = at_states.take(layer.pair_state, 0) * policy[layer.pairs]
+        occupancy[layer.pairs] += at_states.take(layer.pair_state, 0) * drawing.policy[layer.pairs]
         layer.deliver(occupancy.take(layer.outcome_pair, 0) * probability[layer.outcomes, None], at_states)
     return occupancy
 

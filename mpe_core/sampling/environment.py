@@ -46,11 +46,9 @@ class Seeker:
     def __init__(
         self, model: Model, rng: np.random.Generator, meter: Meter, policies: Floats, guide: Ints
     ) -> None:
-        drawing = model.drawing.with_table(policies, [""] * policies.shape[1])
-        along_guide = pair_occupancy(drawing, model.probability)[
-            np.arange(drawing.n_pairs), guide[drawing.pair_state]
-        ]
-        self.__chance = np.bincount(drawing.pair_state, along_guide).clip(1e-15, 1)[drawing.pair_state]
+        drawing = model.drawing.with_table(policies)
+        reached = drawing.per_state(pair_occupancy(drawing, model.probability))
+        self.__chance = reached[np.arange(drawing.end), guide].clip(1e-15, 1)[drawing.pair_state]
         self.__transitions = model.transitions
         self.__rng = rng
         self.__meter = meter

@@ -43,13 +43,12 @@ def learn_routes(
         open_ = open_[~settled]
         if not len(open_) or spent + batch > cap:
             break
-        explorers = drawing.with_table(learned[:, open_], [""] * len(open_))
+        explorers = drawing.with_table(learned[:, open_])
         seen = seen + outcome_counts(episode_flow(explorers, environment, rng, np.full(len(open_), batch)))
         spent, batch = spent + batch, batch * 3 // 2
 
     table = np.hstack((known.policies, learned))
-    occupancy = pair_occupancy(drawing.with_table(table, [""] * table.shape[1]), model.probability)
-    reached = np.add.reduceat(occupancy, drawing.first_pair[:-1])
+    reached = drawing.per_state(pair_occupancy(drawing.with_table(table), model.probability))
     columns = known.policies.shape[1] + np.arange(len(targets))
     better = (assured > 0) & (reached[targets, columns] > reached[targets, known.guide[targets]])
     guide, share = known.guide.copy(), known.share.copy()

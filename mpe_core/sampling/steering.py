@@ -10,7 +10,7 @@ import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints
 from mpe_core.model.drawing import Drawing, LayerArrays
-from mpe_core.model.passes import greedy_pairs, pair_occupancy, return_variance
+from mpe_core.model.passes import greedy_pairs, normalised, pair_occupancy, return_variance
 from mpe_core.sampling.waiting import Steer
 
 PRIOR = 0.3  # imagined draws at each pair, spread over its outcomes
@@ -21,11 +21,10 @@ _TINY = 1e-300
 
 class FittedModel:
     def __init__(self, drawing: Drawing, seen: Floats) -> None:
-        weights = seen + PRIOR / drawing.degree[drawing.outcome_pair]
         self.drawing = drawing
-        self.probability = weights / np.bincount(drawing.outcome_pair, weights)[drawing.outcome_pair]
+        self.probability = normalised(drawing, seen + PRIOR / drawing.degree[drawing.outcome_pair])
         self.occupancy = pair_occupancy(drawing, self.probability)
-        self.reach = np.add.reduceat(self.occupancy, drawing.first_pair[:-1]).max(axis=1)[drawing.pair_state]
+        self.reach = drawing.per_state(self.occupancy).max(axis=1)[drawing.pair_state]
         """(Z,) how often the policy that does so most gets to the pair's state."""
 
     @cached_property
@@ -36,21 +35,12 @@ class FittedModel:
         rewards = np.bincount(self.drawing.outcome_pair, self.probability * self.drawing.reward)
         return rewards @ self.occupancy, unit * np.sqrt(return_variance(scaled, self.probability))
 
-    def visits_to_come(self, waiting: Floats) -> Floats:
-        """(Z, K) how often the paths that wait (Z, K) are expected to play each pair before they end."""
-        drawing = self.drawing
-        visits, at_states = waiting.copy(), np.zeros((drawing.end + 1, drawing.n_policies))
-        for layer in drawing.layers:
-            visits[layer.pairs] += at_states[layer.pair_state] * drawing.policy[layer.pairs]
-            layer.deliver(visits[layer.outcome_pair] * self.probability[layer.outcomes, None], at_states)
-        return visits
-
 
 class Steering:
     """A draw that moves a path earns a price: the squared share of its pair's draws that are missing."""
 
     def __init__(self, model: FittedModel, waiting: Floats, started: Ints, needs_draw: Bools) -> None:
-        missing = (model.visits_to_come(waiting) * needs_draw).max(axis=1)
+        missing = (pair_occupancy(model.drawing, model.probability, waiting) * needs_draw).max(axis=1)
         in_all = np.maximum((model.occupancy * started).max(axis=1), missing)
         self._model, self._price = model, (missing / (in_all + _TINY)) ** 2
         self._queue = (waiting * needs_draw).max(axis=1)

@@ -25,5 +25,5 @@ def preprocessing_quality(truth: Truth, accuracy: float, seed: int = 0) -> tuple
     stays, chance = np.append(guide >= 0, True)[drawing.successor], truth.model.probability
     escapes = np.bincount(drawing.outcome_pair, chance * ~stays) @ pair_occupancy(drawing, chance * stays)
     good = np.flatnonzero(guide >= 0)
-    reached = np.add.reduceat(truth.occupancy, drawing.first_pair[:-1])[good, guide[good]]
+    reached = drawing.per_state(truth.occupancy)[good, guide[good]]
     return escapes, float((reached / given_reach(truth)[good]).min())

@@ -15,7 +15,6 @@ from mpe_core.intervals.predictable import MOST_AT_RISK
 from mpe_core.methods.lean.control_variate import ControlVariate, corrected_bounds
 from mpe_core.methods.method import Task
 from mpe_core.model import passes
-from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.sampling.pooled import pooled_flow
 
@@ -97,7 +96,7 @@ class _CostModel:
         self._uncertain = np.less(*task.drawing.return_bounds)
         drawing = self._scaled = replace(task.drawing, reward=task.drawing.reward / task.accuracy)
         weights = seen + PRIOR
-        self._likeliest, other = (_normalised(drawing, w) for w in (weights, task.rng.gamma(weights)))
+        self._likeliest, other = (passes.normalised(drawing, w) for w in (weights, task.rng.gamma(weights)))
         self._guess, values = (passes.state_values(drawing, p) for p in (self._likeliest, other))
         self._occupancy = passes.pair_occupancy(drawing, other) * self._paid
         self._variance = passes.return_variance(drawing, other, self._uncertain)
@@ -148,7 +147,3 @@ class _CostModel:
 
     def _variance_left(self, draws: Ints | int) -> Floats:
         return np.maximum(self._variance - (self._removable * (1 - 1 / draws)).sum(axis=0), 1e-9)
-
-
-def _normalised(drawing: Drawing, weights: Floats) -> Floats:
-    return weights / np.bincount(drawing.outcome_pair, weights)[drawing.outcome_pair]

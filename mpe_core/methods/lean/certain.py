@@ -5,31 +5,21 @@ probabilities are known. So the rest of the return is replaced by its mean (Rao-
 the policy's value, narrows its range, and ends the episode early.
 """
 
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mpe_core.arrays import Floats
-from mpe_core.model.drawing import Drawing
+from mpe_core.model.drawing import Drawing, LayerArrays
 
 
 class _Reduced(Drawing):
-    @cached_property
-    def return_bounds(self) -> tuple[Floats, Floats]:
-        """As a `Drawing`'s, but both are the mean where every pair that is played has a certain return."""
-        low, high = np.zeros((2, self.end + 1, self.n_policies))
-        for layer in reversed(self.layers):
-            chances = self.policy[layer.pairs]
-            least = layer.per_pair(layer.reward + low[layer.successor], np.minimum)
-            greatest = layer.per_pair(layer.reward + high[layer.successor], np.maximum)
-            uncertain = layer.per_state((least < greatest) & (chances > 0), np.logical_or)
-            mean = layer.per_state(chances * least)
-            least = layer.per_state(np.where(chances > 0, least, np.inf), np.minimum)
-            greatest = layer.per_state(np.where(chances > 0, greatest, -np.inf), np.maximum)
-            mean = mean.clip(least, greatest)
-            low[layer.states], high[layer.states] = np.where(uncertain, [least, greatest], mean)
-        return low, high
+    def _state_bounds(self, layer: LayerArrays, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+        """Both are the mean where every pair that is played has a certain return."""
+        chances, (least, greatest) = self.policy[layer.pairs], super()._state_bounds(layer, low, high)
+        uncertain = layer.per_state((low < high) & (chances > 0), np.logical_or)
+        mean = layer.per_state(chances * low).clip(least, greatest)
+        return np.where(uncertain, least, mean), np.where(uncertain, greatest, mean)
 
 
 _kept: WeakKeyDictionary[Drawing, Drawing] = WeakKeyDictionary()

@@ -17,7 +17,7 @@ class LeanReaders(TapeReaders):
         self._variate = variate
         self._free = drawing.pair_span.ravel() == 0
         low, high = drawing.return_bounds
-        self._certain = low == high
+        self._uncertain, self._settled = low < high, np.where(low < high, 0, low)
 
     def _outcomes(self, layer: LayerArrays, episodes: Episodes, pairs: Ints, returns: Floats) -> Ints:
         order, readers, starts, sizes = self._queues(layer, episodes.policies, pairs)
@@ -41,7 +41,7 @@ class LeanReaders(TapeReaders):
 
     def _unfinished(self, layer: LayerArrays, episodes: Episodes, returns: Floats) -> Ints:
         cells = episodes.states * self._drawing.n_policies + episodes.policies
-        certain = self._certain.take(cells)
-        (done,) = certain.nonzero()
-        np.add.at(returns, episodes.numbers[done], self._drawing.return_bounds[0].take(cells[done]))
-        return (~certain).nonzero()[0]
+        (going,) = self._uncertain.take(cells).nonzero()
+        if len(going) < len(cells):
+            np.add.at(returns, episodes.numbers, self._settled.take(cells))
+        return going
