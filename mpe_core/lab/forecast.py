@@ -1,5 +1,7 @@
 """What a fixed accuracy will cost, from the true probabilities and with no sampling."""
 
+from contextlib import suppress
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -11,8 +13,10 @@ from mpe_core.intervals.returns import BERNSTEIN
 from mpe_core.intervals.tally import Tally
 from mpe_core.lab.budget import round_cost
 from mpe_core.lab.request import Entry, Request
-from mpe_core.methods.mean_return import planned_rounds
+from mpe_core.methods.mean_return import planned_rounds, rounds_from_one
+from mpe_core.methods.method import Task
 from mpe_core.methods.workload import remembered
+from mpe_core.sampling.oracle import Meter
 from mpe_core.truth import Truth
 
 # Intervals are fitted to the counts that this many rounds give on average, and scaled from there.
@@ -61,7 +65,10 @@ def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -
     """(K,) the rounds that each policy needs."""
     drawing = truth.drawing
     if entry.interval.stopping == "planned":
-        rounds = planned_rounds(drawing, entry.interval, delta, accuracy, _stretch(truth, entry))
+        if width := _width_of_one_round(truth, entry, delta):
+            rounds = rounds_from_one(width, accuracy)
+        else:
+            rounds = planned_rounds(drawing, entry.interval, delta, accuracy, _stretch(truth, entry))
         return np.full(drawing.n_policies, float(rounds))
     estimate = _expected_intervals(truth, entry, delta)
     # An interval is cut where it leaves the possible returns, so near an end it may be wider before the cut.
@@ -73,6 +80,34 @@ def expected_rounds(truth: Truth, entry: Entry, accuracy: float, delta: float) -
     )
     root = np.minimum((root_term + np.hypot(root_term, 2 * np.sqrt(linear_term))) / 2, 1e50)
     return np.maximum(_ROUNDS * root**2 * (drawing.span > 2 * accuracy), 1)
+
+
+class _StopError(Exception):
+    pass
+
+
+@remembered
+def _width_of_one_round(truth: Truth, entry: Entry, delta: float) -> float:
+    """A method may merge policies or share δ in its own way, so it is run until it has planned.
+
+    It is 0 for one that takes a sample before it asks its interval anything.
+    """
+    width, drawing, rng = 0.0, truth.drawing, np.random.default_rng(0)
+
+    def fit(tally: Tally, delta: float) -> Estimate:
+        nonlocal width
+        width = float((entry.interval.fit(tally, delta).half_width * np.sqrt(tally.count)).max())
+        raise _StopError
+
+    def charged(_: Meter) -> None:
+        raise _StopError
+
+    world = entry.method.world(truth.model, rng, Meter(drawing.n_pairs, charged))
+    with suppress(_StopError):
+        entry.method.run(
+            Task(drawing, world, rng, replace(entry.interval, fit=fit), delta, 0, drawing.return_range or 1)
+        )
+    return width
 
 
 @remembered

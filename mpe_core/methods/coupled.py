@@ -10,7 +10,7 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import SHARED_INTERVALS, mean_returns
 from mpe_core.methods.method import Method, Price, Task
-from mpe_core.methods.workload import Workload, remembered
+from mpe_core.methods.workload import TALLIED, Workload, remembered
 from mpe_core.sampling.arrangements import MOST_ENTRIES, coupled_returns
 from mpe_core.sampling.oracle import Simulator
 from mpe_core.truth import Truth
@@ -30,7 +30,11 @@ def _collect(task: Task[Simulator], tally: Tally, rounds: int, policies: Ints) -
 
 
 def _operations(load: Workload) -> float:
-    return load.as_paths(load.distinct, _different_rounds(load.truth)) + load.fitting()
+    """A layer is first weighed for counting, and then played."""
+    step = 1 if load.interval.reads == "totals" else TALLIED
+    return (
+        2 * load.passes() + step * load.steps(load.distinct, _different_rounds(load.truth)) + load.fitting()
+    )
 
 
 @remembered

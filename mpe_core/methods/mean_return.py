@@ -47,6 +47,11 @@ def planned_rounds(
     """The least n that gives the accuracy, for an interval whose half-width is a known multiple of 1/√n."""
     one_round = Tally(drawing, stretch=stretch)
     one_round.add_totals(1, drawing.low)
-    ratio = float(interval.fit(one_round, delta).half_width.max()) / accuracy
+    return rounds_from_one(float(interval.fit(one_round, delta).half_width.max()), accuracy)
+
+
+def rounds_from_one(half_width: float, accuracy: float) -> int:
+    """The same, from the half-width after one round."""
+    ratio = half_width / accuracy
     limits.require("rounds", ratio * ratio, limits.SAMPLES)
     return max(ceil(ratio * ratio), 1)

@@ -47,12 +47,7 @@ def _play(task: Task[Environment], tally: Tally, episodes: int) -> int:
         if ended.any():
             weighted = drawing.low + weights[ended] * (returns[ended, None] - drawing.low)
             tally.add_rounds(np.arange(drawing.n_policies), weighted.T, counts[ended])
-            states, returns, counts, weights = (
-                states[~ended],
-                returns[~ended],
-                counts[~ended],
-                weights[~ended],
-            )
+            states, returns, counts, weights = (rows[~ended] for rows in (states, returns, counts, weights))
     return most
 
 
@@ -73,10 +68,13 @@ def _act(task: Task[Environment], states: Ints, weights: Floats, counts: Ints) -
 
 
 def _operations(load: Workload) -> float:
-    """An episode carries a weight for each policy. Equal episodes are one row while all rows fit."""
+    """A step draws an action and an outcome, and uses and updates a weight for each policy.
+
+    Equal episodes are one row while all rows fit.
+    """
     different = different_episodes(load.truth, True)
-    fit = different * load.policies < MOST_ENTRIES
-    return load.as_paths(5 + load.policies / 2, different if fit else np.inf) + load.fitting()
+    rows = load.steps(1, different if different * load.policies < MOST_ENTRIES else np.inf)
+    return 2 * (load.passes() + rows * (2 + load.policies)) + load.fitting()
 
 
 MIXTURE_IS = Method(

@@ -68,24 +68,13 @@ def _variance_per_episode(truth: Truth) -> Floats:
     return (mismatch(truth.occupancy) * truth.pair_variance).sum(axis=0)
 
 
-def _variance_per_turn(truth: Truth) -> Floats:
-    return _variance_per_episode(truth) / truth.drawing.n_policies
-
-
-def _episode_length(truth: Truth) -> float:
-    return truth.independent_cost / truth.drawing.n_policies
-
-
-def _one(_: Truth) -> float:
-    return 1
-
-
 def _operations(load: Workload) -> float:
+    """Each batch of episodes takes a pass, and fitting the model to it takes about half of one."""
     batches = batch_count(load.policies, 0.05) if load.interval.reads == "batches" else 1
-    return batches * load.as_counts(load.policies)
+    return batches * 1.5 * load.passes(load.policies)
 
 
-ONE_EPISODE = Price(_episode_length, _one)
+ONE_EPISODE = Price(lambda truth: truth.independent_cost / truth.drawing.n_policies, lambda _: 1)
 _REASON = "every episode informs all the policies, through one fitted model"
 ROUND_ROBIN = Method(
     "round-robin",
@@ -94,7 +83,7 @@ ROUND_ROBIN = Method(
     round_robin,
     INTERVALS,
     Environment,
-    replace(AN_EPISODE_EACH, variance=_variance_per_turn),
+    replace(AN_EPISODE_EACH, variance=lambda truth: _variance_per_episode(truth) / truth.drawing.n_policies),
     reason=_REASON,
     operations=_operations,
 )

@@ -10,7 +10,7 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import INDEPENDENT_INTERVALS, mean_returns
 from mpe_core.methods.method import Method, Price, Task
-from mpe_core.methods.workload import Workload, different_episodes
+from mpe_core.methods.workload import TALLIED, Workload, different_episodes
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.flows import episode_flow, total_returns
 from mpe_core.sampling.paths import MOST_BRANCHES, finished_episodes, in_chunks
@@ -44,8 +44,10 @@ def _collect(task: Task[Environment], tally: Tally, rounds: int, policies: Ints)
 
 def _operations(load: Workload) -> float:
     if load.interval.reads == "totals":
-        return load.as_counts(load.policies)
-    return 3 * load.as_paths(load.policies, different_episodes(load.truth)) + load.fitting()
+        return load.passes(load.policies)
+    # A branch's step is a multinomial, which takes twice as long as a single sample.
+    branches = load.steps(load.policies, different_episodes(load.truth))
+    return load.passes() + 2 * TALLIED * branches + load.fitting()
 
 
 MONTE_CARLO = Method(

@@ -9,7 +9,7 @@ from mpe_core.intervals import Estimate
 from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import SHARED_INTERVALS, Collect, mean_returns
 from mpe_core.methods.method import Method, Price, Task
-from mpe_core.methods.workload import Workload
+from mpe_core.methods.workload import TALLIED, Workload
 from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.flows import total_returns
 from mpe_core.sampling.oracle import Simulator
@@ -40,8 +40,8 @@ def _simulate(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, 
 
 def _operations(load: Workload) -> float:
     if load.interval.reads == "totals":
-        return load.as_counts(load.policies)
-    return 2 * load.as_paths(load.policies) + load.fitting()
+        return load.passes(load.policies)
+    return load.passes() + TALLIED * load.steps(load.policies) + load.fitting()
 
 
 POOLED = Method(

@@ -7,7 +7,7 @@ with the greatest. Then [mean L − t, mean U + t] holds whatever the preprocess
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from math import ceil, log, log1p
+from math import ceil, log, log2
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from mpe_core.arrays import Floats
 from mpe_core.intervals import Estimate
 from mpe_core.intervals.returns import HOEFFDING, hoeffding_half_width
 from mpe_core.methods.method import Method, Task
-from mpe_core.methods.workload import Workload
+from mpe_core.methods.workload import TALLIED, Workload
 from mpe_core.model.drawing import Drawing
 from mpe_core.model.passes import pair_occupancy
 from mpe_core.sampling.coupled import Step, chunk_sizes, coupled_steps
@@ -108,7 +108,7 @@ def held_out_steps(truth: Truth, accuracy: float, delta: float) -> float:
     episodes, bound = held_out_episodes(drawing, eta, delta), np.inf
     for theta in np.linspace(0, 1, 5):
         weights = truth.model.probability**theta
-        playing = drawing.with_table(drawing.policy**theta * (drawing.policy > 0), drawing.policy_names)
+        playing = drawing.with_table(drawing.policy**theta * (drawing.policy > 0))
         with np.errstate(over="ignore", invalid="ignore"):
             onward = pair_occupancy(playing, weights) * np.bincount(drawing.outcome_pair, weights)[:, None]
             bound = np.fmin(bound, episodes**theta * drawing.per_layer(onward))
@@ -122,14 +122,11 @@ def _check(truth: Truth, accuracy: float, delta: float) -> None:
 
 
 def _operations(load: Workload, explore: bool = False) -> float:
-    """The rounds, the phases that find the states, and the batches that learn to reach them."""
-    phases = replace(load, looks=log1p(load.rounds))
-    learning = phases.as_counts(load.truth.drawing.end) if explore else 0
-    return (
-        3 * load.rounds * (load.distinct + 4) * load.truth.drawing.horizon
-        + phases.as_counts(load.policies)
-        + learning
-    )
+    """The phases double their episodes, and each also goes through the hold-out and may learn routes."""
+    phases = replace(load, looks=log2(1 + load.rounds))
+    learning = 3 * phases.passes(load.truth.drawing.end) if explore else 0  # Two bounds, and the episodes.
+    # A sample also draws how many episodes it took, and is scored twice.
+    return 2 * phases.passes(4 * load.policies) + learning + 2 * TALLIED * load.steps(load.distinct)
 
 
 REACH = Method(

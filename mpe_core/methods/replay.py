@@ -24,7 +24,7 @@ from mpe_core.intervals.tally import Tally
 from mpe_core.methods.mean_return import planned_rounds
 from mpe_core.methods.method import Method, Task
 from mpe_core.methods.stopping import FIRST_ROUNDS
-from mpe_core.methods.workload import Workload, different_episodes
+from mpe_core.methods.workload import TALLIED, Workload, different_episodes
 from mpe_core.sampling.environment import Environment
 from mpe_core.sampling.flows import episode_flow, outcome_counts
 from mpe_core.sampling.steering import FittedModel, Steering
@@ -160,12 +160,9 @@ def enclosed(
 
 
 def _operations(load: Workload) -> float:
-    batches = replace(load, looks=30)
-    return (
-        4 * batches.as_counts(load.distinct)
-        + 2 * batches.fitting()
-        + 3 * batches.as_paths(load.distinct, different_episodes(load.truth))
-    )
+    """Planning and moving the queues take five times as long as the episodes. Paths are scored twice."""
+    paths = load.steps(load.distinct, different_episodes(load.truth))
+    return 6 * load.passes(load.distinct) + 2 * load.fitting() + TALLIED * paths
 
 
 REPLAY = Method(

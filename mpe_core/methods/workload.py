@@ -1,7 +1,7 @@
 """Counting the work of a run before it starts.
 
-The unit is an operation: about the work of simulating one step of one policy. Counts are rough, and the
-same on every machine.
+The unit is an operation: about the work of one step of one policy in a coupled round. Counts are rough, and
+the same on every machine. `python -m benchmarks.effort` holds them against the clock.
 """
 
 from collections.abc import Callable
@@ -14,13 +14,14 @@ from weakref import ref
 import numpy as np
 
 from mpe_core.intervals import Interval
+from mpe_core.intervals.betting import USUAL
 from mpe_core.intervals.tally import GRID
 from mpe_core.truth import Truth
 
 T = TypeVar("T")
 
-LAYER = 5_000  # NumPy's fixed cost for the few dozen calls that handle a layer, however small it is
-BIN = 30  # the bets on one bin of one policy's histogram, each time that a betting interval is fitted
+LAYER = 6_000  # NumPy's fixed cost for the 60 or so calls that handle a layer, however small it is
+TALLIED = 3  # a step, if single returns are kept: rounds cannot go as bits, and returns go into histograms
 
 
 def remembered(function: Callable[..., T]) -> Callable[..., T]:
@@ -48,28 +49,29 @@ class Workload:
     def distinct(self) -> int:
         return self.truth.drawing.distinct[0].n_policies
 
-    def as_counts(self, policies: float) -> float:
-        """Each look passes over all outcomes for so many policies, whatever the number of rounds."""
+    def passes(self, policies: float = 0) -> float:
+        """Each look goes through the layers, and counts the outcomes of so many policies in any rounds."""
         drawing = self.truth.drawing
-        return self.looks * (drawing.horizon * LAYER + len(drawing.successor) * policies)
+        # Starting and ending are like two more layers. A count is drawn, and then delivered.
+        return self.looks * ((drawing.horizon + 2) * LAYER + 2 * len(drawing.successor) * policies)
 
-    def as_paths(self, policies: float, different: float = inf) -> float:
+    def steps(self, policies: float, different: float = inf) -> float:
         """So many policies walk every round. Rounds that go alike, in `different` ways, are walked once."""
         length = self.truth.independent_cost / self.policies
-        return self.as_counts(0) + min(self.rounds, self.looks * different) * policies * length
+        return min(self.rounds, self.looks * different) * policies * length
 
     def fitting(self) -> float:
-        """Only a betting interval takes a time to fit that matters."""
+        """Only betting matters. For two ends, about four Newton steps weigh each stake on each return."""
         if self.interval.stopping != "anytime":
             return 0
         rewards = len(np.unique(self.truth.drawing.reward))
         returns = min(different_episodes(self.truth), rewards**2, self.rounds, len(GRID))
-        return self.looks * (LAYER + self.policies * BIN * (returns + 10))
+        return self.looks * (2 * 4 * (LAYER + self.policies * USUAL * returns) + self.policies * len(GRID))
 
 
 def every_policy_walks(load: Workload) -> float:
     """The work of a method that says nothing of its own."""
-    return load.as_paths(load.policies) + load.fitting()
+    return load.passes() + load.steps(load.policies) + load.fitting()
 
 
 @remembered

@@ -18,6 +18,10 @@ from mpe_ui.server.effort import ablation_seconds, ranking_seconds, seconds
 # In seconds. A method for episodes only that is slow at every accuracy waits to be asked for.
 QUICK = 0.2
 SLOW = 1.5
+# Steering takes many small batches at any accuracy that tells policies apart.
+ALLOWED = {"simulator": QUICK, "episodes": SLOW}
+# Fewer visit Savings and the ranking than the first view, so these may take so many times as long.
+RARER = 2.2
 DELTA = Request.delta
 # Of the range of returns, finest first.
 ACCURACY_SHARES = (0.02, 0.05, 0.1, 0.2)
@@ -45,14 +49,17 @@ def defaults(truth: Truth, access: str) -> Defaults:
     )
 
     def comparing(accuracy: float) -> float:
-        savings = ablation_seconds(truth, accuracy, DELTA) / 2 if access == "simulator" else 0
-        return max(seconds(truth, Request(accuracy=accuracy, methods=methods, access=access)), savings)
+        first = seconds(truth, Request(accuracy=accuracy, methods=methods, access=access))
+        if access == "episodes":
+            return first
+        # The first view also runs smaller budgets, which add up to a third of its own.
+        return max(4 / 3 * first, ablation_seconds(truth, accuracy, DELTA) / RARER)
 
     def ranking(tolerance: float) -> float:
-        return sum(ranking_seconds(truth, tolerance, DELTA, key) for key in RANKING_METHODS[access]) / 1.5
+        return sum(ranking_seconds(truth, tolerance, DELTA, key) for key in RANKING_METHODS[access]) / RARER
 
-    accuracy = _finest(accuracies, comparing)
-    tolerance = _finest(_candidates(truth, TOLERANCE_SHARES, telling=0.15), ranking)
+    accuracy = _finest(accuracies, comparing, ALLOWED[access])
+    tolerance = _finest(_candidates(truth, TOLERANCE_SHARES, telling=0.15), ranking, ALLOWED[access])
     # Enough for the paper's method to reach that accuracy, and for the dearest to have some rounds.
     yardstick = "coupled" if access == "simulator" else "monte-carlo"
     enough = expected_cost(truth, yardstick, accuracy, DELTA, access)
@@ -73,7 +80,7 @@ def _candidates(truth: Truth, shares: tuple[float, ...], telling: float) -> list
     return [fine for fine, coarse in finer if coarse > telling * spread] + usual
 
 
-def _finest(accuracies: list[float], work: Callable[[float], float]) -> float:
+def _finest(accuracies: list[float], work: Callable[[float], float], quick: float) -> float:
     """The finest that is quick, or that takes little longer than the coarsest."""
-    allowed = max(QUICK, 1.3 * work(accuracies[-1]))
+    allowed = max(quick, 1.3 * work(accuracies[-1]))
     return next(accuracy for accuracy in accuracies if work(accuracy) <= allowed)

@@ -11,6 +11,7 @@ from mpe_core.model.drawing import Drawing
 from mpe_core.truth import Truth
 
 OPERATION = 25e-9  # `python -m benchmarks.effort` measures it.
+EXAMPLE_ENTRY = 0.5e-6  # for each policy and outcome, most of it to write the policies in plain Python
 
 
 def seconds(truth: Truth, request: Request) -> float:
@@ -35,4 +36,4 @@ def setup_seconds(drawing: Drawing) -> float:
 
 def example_seconds(size: int) -> float:
     """To build and store an example of this `Example.size`, and to find its exact values and its D."""
-    return OPERATION * 20 * size
+    return EXAMPLE_ENTRY * size

@@ -10,7 +10,7 @@ import mpe_core
 from mpe_core.examples import EXAMPLES
 from mpe_core.importers.gym import built_in_environments
 from mpe_core.lab import operations
-from mpe_core.lab.forecast import expected_cost
+from mpe_core.lab.forecast import expected_cost, predicted_cost
 from mpe_core.lab.request import UNITS, Request
 from mpe_core.lab.sufficient_budget import sufficient_budget
 from mpe_core.methods import METHODS
@@ -170,3 +170,15 @@ def test_a_slow_method_is_a_default_only_on_small_scenarios():
 def test_the_defaults_follow_the_scale_of_the_rewards():
     small, large = (defaults(mpe_core.exact(coins([0.4, 0.6], win)), "simulator") for win in (1, 1e6))
     assert (large.budget, large.accuracy) == (small.budget, pytest.approx(1e6 * small.accuracy))
+
+
+def test_a_planned_cost_follows_a_method_that_merges_policies():
+    def merged(task):
+        drawing, column = task.drawing.distinct
+        return MONTE_CARLO.run(replace(task, drawing=drawing)).pick(column)
+
+    own = replace(MONTE_CARLO, name="own", run=merged, price=Price(lambda _: 6))
+    request = Request(accuracy=0.05, methods=(own,))
+    spent = mpe_core.compare(LEMMA_7, accuracy=0.05, methods=own).methods["own"].cost[0]
+    assert predicted_cost(mpe_core.exact(LEMMA_7), request, *request.entries()) == spent
+    assert spent == 6 * ceil(log(2 * 2 / 0.05) / (2 * 0.05**2))

@@ -10,18 +10,18 @@ bets.py             from returns to intervals
 No constant in this package bears on the guarantee. They set only how many samples it takes.
 """
 
-from dataclasses import replace
 from itertools import islice
 from math import log, log1p
 
 import numpy as np
 
 from mpe_core.intervals.betting import BETTING
+from mpe_core.methods.lean.bets import OFFSETS
 from mpe_core.methods.lean.certain import reduced
-from mpe_core.methods.lean.estimator import EPOCH_GROWTH, lean
+from mpe_core.methods.lean.estimator import BATCHES, EPOCH_GROWTH, lean
 from mpe_core.methods.method import Method, Price
 from mpe_core.methods.stopping import FIRST_ROUNDS
-from mpe_core.methods.workload import Workload, remembered
+from mpe_core.methods.workload import LAYER, TALLIED, Workload, remembered
 from mpe_core.model.drawing import Drawing
 from mpe_core.sampling.flows import total_returns
 from mpe_core.sampling.oracle import Simulator
@@ -51,9 +51,12 @@ def _simulate(drawing: Drawing, simulator: Simulator, rng: np.random.Generator, 
 
 
 def _operations(load: Workload) -> float:
-    """Each epoch passes through the layers, and its bets take about as long as a pass over the outcomes."""
-    epochs = replace(load, looks=1 + log1p(load.rounds / FIRST_ROUNDS) / log(EPOCH_GROWTH))
-    return 3 * load.rounds * _steps_walked(load.truth) + 3 * epochs.as_counts(load.distinct)
+    """It looks twice as often as `betting`, so as to stop on time. In an epoch, new stakes take about as
+    long as four layers, and half of the batches are bet on a grid of candidates for each end.
+    """
+    epochs = log1p(load.rounds / FIRST_ROUNDS) / log(EPOCH_GROWTH)
+    bets = epochs * (4 * LAYER + load.distinct * BATCHES * len(OFFSETS))
+    return 2 * load.passes(load.distinct) + TALLIED * load.rounds * _steps_walked(load.truth) + bets
 
 
 LEAN = Method(
