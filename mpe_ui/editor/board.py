@@ -75,7 +75,7 @@ def show_board(scenario: Scenario, checked: Checked, view: str) -> None:
         "unrolled": bool(deciding) and unrolled_from(deciding[-1]) is not None,
         "scene": _scene(scenario, policy, heat) if key == "board" else None,
         "grid": _grid(scenario, deciding, picked) if key == "grid" else None,
-        "field": drawn and arrow_field(scenario, drawn, policy, heat),
+        "field": drawn and arrow_field(scenario, picked, heat),
     }
     show_editor("policies", key, own[:MOST_FLAGGED], **data)
 

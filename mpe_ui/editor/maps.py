@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import repeat
+from threading import Lock
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from cachetools import LRUCache, cached
 
 from mpe_core.arrays import Floats
 from mpe_core.errors import InputError
-from mpe_core.scenario.document import Chance, Policy, Scenario
-from mpe_core.scenario.grid import VIEW_KEY, place_of
+from mpe_core.scenario.document import Chance, Scenario
+from mpe_core.scenario.grid import VIEW_KEY, map_key, place_of
 from mpe_core.scenario.numbers import chance_value
 from mpe_ui.graph.map_data import map_data
 
@@ -31,10 +33,11 @@ def fitting_map(scenario: Scenario) -> dict[str, Any] | None:
     return found
 
 
-def arrow_field(
-    scenario: Scenario, drawn: dict[str, Any], policy: Policy, occupancy: Floats | None
-) -> dict[str, Any]:
-    """`ArrowData` of web/editor/types.js. `occupancy` has an entry for each state-action pair."""
+# A class looks at the same few policies of the same few examples.
+@cached(LRUCache(16), lambda scenario, picked, _: (map_key(scenario), picked), Lock())
+def arrow_field(scenario: Scenario, picked: str | None, occupancy: Floats | None) -> dict[str, Any]:
+    """`ArrowData` of web/editor/types.js. `occupancy` is the picked policy's, by state-action pair."""
+    drawn, policy = map_data(scenario) or {}, {} if picked is None else scenario.policies[picked]
     visits: Iterable[float] = repeat(0)
     if occupancy is not None:
         firsts = np.cumsum([0, *(len(actions) for _, _, actions in scenario.states())], dtype=np.intp)

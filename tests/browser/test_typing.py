@@ -27,14 +27,14 @@ def enter(page, label, text):
     return field
 
 
-def paste(page, label, text):
+def paste(page, label, *texts):
     page.get_by_label(label, exact=True).evaluate(
-        """(field, text) => {
+        """(field, texts) => texts.forEach((text) => {
             const clipboardData = new DataTransfer();
             clipboardData.setData("text/plain", text);
             field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-        }""",
-        text,
+        })""",
+        list(texts),
     )
 
 
@@ -70,13 +70,17 @@ def test_the_table_shows_the_document_and_keeps_what_it_refuses(editor, page, au
     expect(refusals).to_have_count(3)
     page.keyboard.press("Control+z")
     expect(bad).to_have_value("")
+    # The second block takes back the first, which is still on its way.
+    paste(page, "Reward of s1, a1, outcome 1", "7\n8\n", "\n\n")
     paste(page, "Name of s2, go", "walk\ts3′\t1/4\t2\r\n\twin\t3/4\t\r\n")
     paste(page, "State of a new row", "s2\tjump\tmoon\t25%\r\ns2\tjump\twin\t\t1\r\n")
     editor.press("Delete the state moon")
     page.get_by_label("State of a new row", exact=True).fill("s2")
     page.get_by_label("Action of a new row").fill("rest")
     editor.view("Canvas")
-    actions = editor.scenario().actions_of("s2")
+    drawn = editor.scenario()
+    assert drawn.actions_of("s1") == LEMMA.actions_of("s1")
+    actions = drawn.actions_of("s2")
     assert actions["walk"] == (Outcome("s3′", "1/4", 2), Outcome("win", "3/4"))
     assert (actions["jump"], actions["rest"]) == ((Outcome("win", 1, 1),), (Outcome(None),))
 

@@ -67,6 +67,13 @@ def test_the_chance_of_leaving_g_is_that_of_the_states_left_out():
     assert [*chances, quality] == pytest.approx([0.15 * 0.3, 0, 1])
 
 
+@cache
+def words(beat):
+    asked = beat.prediction.question if beat.prediction else ""
+    said = beat.experiment(*beat.stops()[0]).finding
+    return " ".join([beat.heading, beat.text, asked, said, *(slider.label for slider in beat.sliders)])
+
+
 JARGON = [
     "half-width",
     "interval",
@@ -84,11 +91,6 @@ JARGON = [
 
 @pytest.mark.parametrize("term", [*JARGON, "union bound", "active set", "typical error"])
 def test_a_beginner_meets_a_term_first_where_it_is_defined(term):
-    def words(beat):
-        asked = beat.prediction.question if beat.prediction else ""
-        said = beat.experiment(*beat.stops()[0]).finding
-        return " ".join([beat.heading, beat.text, asked, said, *(slider.label for slider in beat.sliders)])
-
     beats = (beat for name in ("basics", "coverage", "coupling") for beat in lessons()[name].beats)
     first = next(beat for beat in beats if re.search(rf"(?i)\b{term}", words(beat)))
     assert any(term in bold for bold in re.findall(r"\*\*(.+?)\*\*", first.text, re.DOTALL)), first.heading
