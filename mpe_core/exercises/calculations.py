@@ -47,11 +47,8 @@ class Calculation:
 
 def _fork(rng: Random) -> tuple[Scenario, float, float, int]:
     """Three policies on three layers, with the chances of north and of a win in the south, and the prize."""
-    north, lucky, prize = (
-        rng.choice((0.3, 0.4, 0.6, 0.7)),
-        rng.choice((0.2, 0.3, 0.4, 0.6)),
-        rng.randint(3, 9),
-    )
+    north, lucky = rng.choice((0.3, 0.4, 0.6, 0.7)), rng.choice((0.2, 0.3, 0.4, 0.6))
+    prize = rng.randint(3, 9)
     layers: tuple[Layer, ...] = (
         {"start": {"go": coin("north", "south", north)}},
         {
@@ -74,7 +71,7 @@ def _listed(numbers: list[float]) -> str:
     return listed([show(number) for number in numbers])
 
 
-def _value(rng: Random) -> Variant:
+def pose_value(rng: Random) -> Variant:
     scenario, north, lucky, prize = _fork(rng)
     truth = truth_of(scenario)
     gold, value = _reach(truth, "gold")[0], float(truth.values[0])
@@ -92,15 +89,13 @@ def _value(rng: Random) -> Variant:
     )
 
 
-def _rounds(rng: Random) -> Variant:
+def pose_rounds(rng: Random) -> Variant:
     scenario, _, _, prize = _fork(rng)
     drawing, span = truth_of(scenario).drawing, prize - 1
     accuracy, delta = rng.choice((0.2, 0.25, 0.4, 0.5)), rng.choice((0.01, 0.05, 0.1))
-    rounds = planned_rounds(drawing, HOEFFDING, delta, accuracy)
+    rounds, for_one = (planned_rounds(drawing, HOEFFDING, miss, accuracy) for miss in (delta, 3 * delta))
     slips = {
-        "That serves one policy. All three intervals must hold at once.": planned_rounds(
-            drawing, HOEFFDING, 3 * delta, accuracy
-        ),
+        "That serves one policy. All three intervals must hold at once.": for_one,
         "R is the greatest return minus the least, and the least is not 0.": rounds * (prize / span) ** 2,
         "ε is the half-width, not the width.": 4 * rounds,
     }
@@ -119,7 +114,7 @@ def _rounds(rng: Random) -> Variant:
     )
 
 
-def _disagreement(rng: Random) -> Variant:
+def pose_disagreement(rng: Random) -> Variant:
     scenario, north, lucky, _ = _fork(rng)
     truth = truth_of(scenario)
     _, second, third = truth.disagreement.by_layer.tolist()
@@ -146,7 +141,7 @@ def _disagreement(rng: Random) -> Variant:
     )
 
 
-def _shared_coin(rng: Random) -> Variant:
+def pose_shared_coin(rng: Random) -> Variant:
     bold, shy = rng.choice((0.6, 0.7, 0.8, 0.9)), rng.choice((0.1, 0.2, 0.3, 0.4))
     layers: tuple[Layer, ...] = (
         {"start": {"left": straight("hill"), "right": straight("vale")}},
@@ -174,7 +169,7 @@ def _shared_coin(rng: Random) -> Variant:
     )
 
 
-def _max_occupancy(rng: Random) -> Variant:
+def pose_max_occupancy(rng: Random) -> Variant:
     scenario, north, _, _ = _fork(rng)
     truth = truth_of(scenario)
     gold, tin = _reach(truth, "gold"), _reach(truth, "tin")
@@ -201,12 +196,9 @@ def _max_occupancy(rng: Random) -> Variant:
     )
 
 
-def _bonuses(rng: Random) -> Variant:
-    states, episodes, delta = (
-        rng.choice((4, 5, 6, 8)),
-        rng.choice((1000, 2000, 4000, 5000)),
-        rng.choice((0.05, 0.1)),
-    )
+def pose_bonuses(rng: Random) -> Variant:
+    states, episodes = rng.choice((4, 5, 6, 8)), rng.choice((1000, 2000, 4000, 5000))
+    delta = rng.choice((0.05, 0.1))
     scenario = EXAMPLES["figure-1"].build(S=states)
     truth = truth_of(scenario)
     counts = episodes * truth.occupancy[truth.drawing.outcome_pair, 0] * truth.model.probability
@@ -236,7 +228,7 @@ def _bonuses(rng: Random) -> Variant:
     )
 
 
-def _starved(rng: Random) -> Variant:
+def pose_starved(rng: Random) -> Variant:
     count = rng.randrange(6, 41)
     scenario = EXAMPLES["lemma-7"].build(K=count)
     truth = truth_of(scenario)
@@ -265,7 +257,7 @@ def _starved(rng: Random) -> Variant:
     )
 
 
-def _crowd(rng: Random) -> Variant:
+def pose_crowd(rng: Random) -> Variant:
     count = rng.choice((16, 32))
     rounds = rng.choice((1000, 2000, 3000, 5000))
     scenario = EXAMPLES["lemma-8"].build(K=count)
@@ -298,7 +290,7 @@ def _crowd(rng: Random) -> Variant:
     )
 
 
-def _giving_up(rng: Random) -> Variant:
+def pose_giving_up(rng: Random) -> Variant:
     states, tries = rng.choice((8, 10, 12)), rng.randrange(12, 21)
     scenario = EXAMPLES["figure-1"].build(S=states)
     truth = truth_of(scenario)
@@ -327,7 +319,7 @@ def _giving_up(rng: Random) -> Variant:
     )
 
 
-def _hard_to_reach(rng: Random) -> Variant:
+def pose_hard_to_reach(rng: Random) -> Variant:
     count = rng.randint(3, 8)
     rounds = rng.choice((100, 200, 300, 500))
     scenario = EXAMPLES["figure-4"].build(K=count)
@@ -362,7 +354,7 @@ def _doors(count: int, horizon: int) -> tuple[float, float]:
     return float(theory.leading_term(truth)[0]), float(theory.printed_term(truth.drawing, truth.occupancy)[0])
 
 
-def _printed_bound(rng: Random) -> Variant:
+def pose_printed_bound(rng: Random) -> Variant:
     count, horizon = rng.randint(3, 6), rng.randint(4, 7)
     scenario = private_doors(count, horizon)
     (term, printed), (large, large_printed) = _doors(count, horizon), _doors(64, 64)
@@ -385,16 +377,3 @@ def _printed_bound(rng: Random) -> Variant:
         f"grows more slowly: at $K = H = 64$ the two are {large:,.0f} and "
         f"{large_printed:,.0f}. So by our own derivation, no constant factor makes it an upper bound.",
     )
-
-
-VALUE = Calculation("value", "The value of a policy", "coverage", _value)
-ROUNDS = Calculation("rounds", "The price of K intervals", "coverage", _rounds)
-DISAGREEMENT = Calculation("disagreement", "What is D here?", "coupling", _disagreement)
-SHARED_COIN = Calculation("shared-coin", "Coupling policies that toss coins", "coupling", _shared_coin)
-BONUSES = Calculation("bonuses", "Adding up bonuses", "bonuses", _bonuses)
-STARVED = Calculation("starved", "The odd one out", "lemma-7", _starved)
-MAX_OCCUPANCY = Calculation("max-occupancy", "What is Σmax here?", "lemma-8", _max_occupancy)
-CROWD = Calculation("crowd", "The crowd at the last state", "lemma-8", _crowd)
-GIVING_UP = Calculation("giving-up", "The bias of giving up", "episodes", _giving_up)
-HARD_TO_REACH = Calculation("hard-to-reach", "A state that is hard to reach", "figure-4", _hard_to_reach)
-PRINTED_BOUND = Calculation("printed-bound", "Checking a printed bound", "close-reading", _printed_bound)

@@ -12,6 +12,7 @@ from mpe_core.exercises.marking import Key, Mark
 from mpe_core.exercises.submission import Submission, student_key, variant_of
 from mpe_core.exercises.tasks import Answer, Task, tasks_of
 from mpe_core.exercises.uploads import Upload
+from mpe_core.scenario.edits.chances import plain
 from mpe_core.spreadsheet import to_csv
 
 
@@ -56,18 +57,19 @@ class Gradebook:
     """A row for each student, and each file that was `left_out` with the cause."""
 
     assignment: Assignment
+    tasks: list[Task]
     rows: list[Row]
     left_out: list[tuple[str, str]]
 
     @property
     def out_of(self) -> float:
         """The points of the questions that are checked."""
-        tasks = zip(self.assignment.questions, tasks_of(self.assignment), strict=True)
+        tasks = zip(self.assignment.questions, self.tasks, strict=True)
         return round(sum(item.points for item, task in tasks if task.check), 9)
 
     def summaries(self) -> list[Summary]:
         summaries = []
-        for index, task in enumerate(tasks_of(self.assignment)):
+        for index, task in enumerate(self.tasks):
             results = [row.results[index] for row in self.rows]
             marks = [result.mark.right for result in results if result.mark]
             slips = Counter(slip for result in results for slip in sorted(result.slips)).most_common()
@@ -77,7 +79,7 @@ class Gradebook:
 
     def table(self) -> tuple[list[str], list[list[str | float]]]:
         """The headings and the rows. A question that nothing checks shows the student's words."""
-        tasks, out_of = tasks_of(self.assignment), _tidy(self.out_of)
+        tasks, out_of = self.tasks, plain(self.out_of)
         questions = [
             f"Q{number} ({item.points:g}{'' if task.check else ', to mark by hand'})"
             for number, (item, task) in enumerate(zip(self.assignment.questions, tasks, strict=True), 1)
@@ -85,9 +87,9 @@ class Gradebook:
         rows: list[list[str | float]] = []
         for row in self.rows:
             pairs = zip(row.results, tasks, strict=True)
-            cells = [_tidy(result.points) if task.check else result.words for result, task in pairs]
+            cells = [plain(result.points) if task.check else result.words for result, task in pairs]
             when = row.handed_in.isoformat(" ", "seconds")
-            rows.append([row.student, _tidy(row.total), out_of, *cells, when, row.file])
+            rows.append([row.student, plain(row.total), out_of, *cells, when, row.file])
         return ["student", "total", "out of", *questions, "handed in", "file"], rows
 
     def to_csv(self) -> str:
@@ -116,7 +118,7 @@ def grade(assignment: Assignment, uploads: Iterable[Upload]) -> Gradebook:
     >>> book.left_out
     [('notes.txt', 'This is no submission of MPE Lab, which is a .json file.')]
     """
-    tasks_of(assignment)
+    tasks = tasks_of(assignment)
     by_student: dict[str, list[Row]] = {}
     left_out = []
     for upload in uploads:
@@ -133,10 +135,9 @@ def grade(assignment: Assignment, uploads: Iterable[Upload]) -> Gradebook:
         for row in others:
             when = "at the same time" if row.handed_in == last.handed_in else "later"
             cause = f"{quoted(last.student)} also has {last.file}, handed in {when}, which counts."
-            left_out.append(
-                (row.file, f"{cause} This one would earn {row.total:g}, and that one {last.total:g}.")
-            )
-    return Gradebook(assignment, rows, left_out)
+            cause += f" This one would earn {row.total:g}, and that one {last.total:g}."
+            left_out.append((row.file, cause))
+    return Gradebook(assignment, tasks, rows, left_out)
 
 
 def _row(assignment: Assignment, upload: Upload) -> Row:
@@ -165,7 +166,3 @@ def _result(task: Task, points: float, answer: Answer) -> Result:
     marks = [mark, *(task.mark(Answer((typed,))) for typed in earlier)]
     slips = frozenset(one.comment for one in marks if one and one.slip)
     return Result(mark, points if mark and mark.right else 0, slips, "" if task.check else answer.typed)
-
-
-def _tidy(points: float) -> float:
-    return int(points) if points == int(points) else points

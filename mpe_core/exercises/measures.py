@@ -47,9 +47,8 @@ class Measure:
 def return_range(truth: Truth) -> float:
     """The widest range of a policy's returns, or 0 if each return is sure up to rounding."""
     drawing = truth.drawing
-    return drawing.return_range * (
-        drawing.return_range > ROUNDING * float(np.abs([drawing.low, drawing.high]).max())
-    )
+    size = float(np.abs([drawing.low, drawing.high]).max())
+    return drawing.return_range if drawing.return_range > ROUNDING * size else 0.0
 
 
 def _of_range(amount: float, truth: Truth) -> float:

@@ -85,9 +85,8 @@ def question_of(scenario: Scenario) -> Question | None:
         goal = _read_goal(scenario.exercise.get("goal"))
     except InputError as error:
         faults.append(f"The goal cannot be checked. {error} It is mistyped, or needs a newer MPE Lab.")
-    return Question(
-        goal=goal, formulas=scenario.exercise.get("formulas") is True, fault=" ".join(faults), **texts
-    )
+    formulas = scenario.exercise.get("formulas") is True
+    return Question(goal=goal, formulas=formulas, fault=" ".join(faults), **texts)
 
 
 def _read_goal(raw: Any) -> Goal | None:
@@ -95,9 +94,8 @@ def _read_goal(raw: Any) -> Goal | None:
         goal: Goal | None = msgspec.convert(raw, Goal | None)
     except msgspec.ValidationError as error:
         cause, at, place = str(error).replace("`", "").rpartition(" - at ")
-        raise InputError(
-            f"{cause[:200]} at {place.replace('$', 'goal')}." if at else f"{place[:200]}."
-        ) from None
+        told = f"{cause[:200]} at {place.replace('$', 'goal')}" if at else place[:200]
+        raise InputError(f"{told}.") from None
     if goal is not None:
         _ = goal.measures  # Refuses a name that this version does not know.
     return goal

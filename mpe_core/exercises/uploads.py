@@ -38,9 +38,8 @@ def files_at(paths: Iterable[Path]) -> list[tuple[str, Opener]]:
         if file == path or (file.is_file() and not hidden(file.relative_to(path).as_posix()))
     ]
     limits.require("files", len(found), MOST_FILES)
-    return [
-        (str(file).encode(errors="replace").decode(), partial(_open, file)) for file in dict.fromkeys(found)
-    ]
+    names = {file: str(file).encode(errors="replace").decode() for file in found}
+    return [(name, partial(_open, file)) for file, name in names.items()]
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -75,14 +75,8 @@ def _change_arrow(mdp: Compact, depth: int, state: int, rng: Random) -> Compact:
     turned = arrow._replace(to=rng.randrange(_onward(mdp, depth)))
     flipped = arrow._replace(reward=1 - arrow.reward)
     heavier = arrow._replace(weight=arrow.weight * rng.choice((2, 3)))
-    options = [
-        [turned],
-        [flipped],
-        [heavier],
-        [arrow, turned],
-        [arrow, flipped],
-        [] if action[1:] else [turned],
-    ]
+    dropped = [] if action[1:] else [turned]
+    options = [[turned], [flipped], [heavier], [arrow, turned], [arrow, flipped], dropped]
     return with_action(mdp, depth, state, index, put(action, place, *rng.choice(options)))
 
 

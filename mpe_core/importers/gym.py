@@ -9,10 +9,11 @@ import numpy as np
 
 from mpe_core import limits
 from mpe_core.errors import InputError, did_you_mean, located, quoted
-from mpe_core.importers.mdp import END, TRANSITIONS, Mdp, Transitions, checked
+from mpe_core.importers.mdp import END, Mdp
 from mpe_core.importers.names import name_of
 from mpe_core.importers.start import start_distribution
 from mpe_core.importers.table import flag
+from mpe_core.importers.transitions import TRANSITIONS, Transitions, checked
 from mpe_core.scenario.numbers import parse_number
 
 SHAPE = "[probability, next state, reward, terminated]"

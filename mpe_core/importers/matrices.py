@@ -7,8 +7,9 @@ import numpy as np
 from mpe_core import limits
 from mpe_core.arrays import Floats, Ints
 from mpe_core.errors import InputError
-from mpe_core.importers.mdp import TRANSITIONS, Mdp, Transitions, checked
+from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.names import counts
+from mpe_core.importers.transitions import TRANSITIONS, Transitions, checked
 
 LAYOUTS = (
     "Expected P (A, S, S) with R (S, A), (S,) or (A, S, S), as in pymdptoolbox; "

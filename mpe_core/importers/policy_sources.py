@@ -255,6 +255,8 @@ def _plain(value: Any) -> Any:
 
 
 def _cell(value: Any) -> str:
+    if type(value) is float and value % 1 > 0:  # Most of a Q-table, in a third of the time.
+        return repr(value)
     if (value := _plain(value)) is None or value != value:
         return ""
     return name_of(int(value) if isinstance(value, bool) else value)

@@ -12,11 +12,12 @@ from mpe_core.arrays import Floats, Ints
 from mpe_core.errors import InputError, did_you_mean, located, quoted
 from mpe_core.importers.formats import unpacked
 from mpe_core.importers.headings import KEYS, REQUIRED, find_columns
-from mpe_core.importers.mdp import END, Mdp, Transitions, checked
+from mpe_core.importers.mdp import END, Mdp
 from mpe_core.importers.names import some, tidy, whole
 from mpe_core.importers.sheet import cell_name, number_reader
 from mpe_core.importers.sources import contents
 from mpe_core.importers.space import Space
+from mpe_core.importers.transitions import Transitions, checked
 from mpe_core.scenario.numbers import parse_number
 
 YES = {"true", "t", "yes", "y", "1", "x", "wahr", "vrai", "verdadero"}

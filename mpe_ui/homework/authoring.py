@@ -1,10 +1,11 @@
 """The form in which a lecturer attaches a question and a goal to the open scenario."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from mpe_core.errors import InputError
+from mpe_core.errors import InputError, located
 from mpe_core.exercises.assignment import locks
 from mpe_core.exercises.conditions import NO_SHORTCUTS, RELATIONS, Condition
 from mpe_core.exercises.marking import check_construction, key_of
@@ -19,13 +20,11 @@ from mpe_core.exercises.question import (
     Part,
     Question,
     attach,
-    detach,
     question_of,
 )
 from mpe_core.lab.numerals import numeral
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import parse_number
-from mpe_ui import text
 from mpe_ui.homework import parts, progress, setting
 from mpe_ui.shell import sharing
 from mpe_ui.state import session, stored
@@ -34,6 +33,7 @@ DRAWING, NUMBER, WORDS = "a drawing", "a number", "words, unchecked"
 LOCKS: dict[str, tuple[Part, ...]] = {"anything": (), "the policies": ("mdp",), "the MDP": ("choices",)}
 MOST_ROWS = MOST_CONDITIONS - len(NO_SHORTCUTS)
 _FIRST_ROW = Condition("disagreement", "<", 4)
+_ROW = ("measure", "relation", "number", "times")
 _PLAIN_NUMBER = ""
 _UNFINISHED = "homework/unfinished-question"
 
@@ -61,17 +61,17 @@ def show_authoring() -> None:
             st.text_area("Worked answer", max_chars=MOST_CHARACTERS, **_kept("answer"))
     with outcome:
         if attached and attached.fault:
-            st.warning(text.markdown(attached.fault))
+            parts.warn(attached.fault)
         try:
             draft = _draft(scenario)
             st.markdown(parts.lecturers_text(draft.text, formulas=True))
             _preview(scenario, draft.goal)
         except InputError as error:
-            st.warning(text.markdown(str(error)))
+            parts.warn(error)
         else:
             _hand_out(linkable=draft == attached and progress.attempt_at(scenario) is None)
         if attached:
-            st.button("Take the question off", on_click=lambda: session.commit(detach(session.current())))
+            st.button("Take the question off", on_click=parts.take_question_off)
 
 
 def _kept(name: str) -> dict[str, Any]:
@@ -110,36 +110,22 @@ def _load(attached: Question | None) -> None:
         _fill_row(row, condition)
 
 
-def _fill_row(row: int, condition: Condition) -> None:
-    fields = {
-        "measure": condition.measure,
-        "relation": condition.relation,
-        "number": repr(condition.number).removesuffix(".0"),
-        "times": condition.times or _PLAIN_NUMBER,
-    }
-    st.session_state.update({f"own-{name}-{row}": value for name, value in fields.items()})
+def _fill_row(row: int, one: Condition) -> None:
+    values = one.measure, one.relation, repr(one.number).removesuffix(".0"), one.times or _PLAIN_NUMBER
+    st.session_state.update({f"own-{name}-{row}": value for name, value in zip(_ROW, values, strict=True)})
 
 
-def _add_row() -> None:
-    _fill_row(_typed("rows"), Condition("distinct-policies", ">=", 2))
-    st.session_state["own-rows"] += 1
-
-
-def _drop_row() -> None:
-    st.session_state["own-rows"] -= 1
+def _set_rows(rows: int) -> None:
+    if rows > _typed("rows"):
+        _fill_row(rows - 1, Condition("distinct-policies", ">=", 2))
+    st.session_state["own-rows"] = rows
 
 
 def _measure_field(label: str, name: str, scenario: Scenario, *more: str) -> None:
     # The chosen one stays on offer when its policy has been renamed, and the preview then says so.
-    names = dict.fromkeys(
-        [*more, *MEASURES, *(VALUE_OF + policy for policy in scenario.policies), _typed(name)]
-    )
-    st.selectbox(
-        label,
-        names,
-        format_func=lambda chosen: measure_named(chosen).label if chosen else "nothing",
-        **_kept(name),
-    )
+    names = [*more, *MEASURES, *(VALUE_OF + policy for policy in scenario.policies), _typed(name)]
+    labels = {one: measure_named(one).label if one else "nothing" for one in names}
+    st.selectbox(label, labels, format_func=labels.__getitem__, **_kept(name))
 
 
 def _condition_fields(scenario: Scenario) -> None:
@@ -153,20 +139,11 @@ def _condition_fields(scenario: Scenario) -> None:
             st.text_input("number", max_chars=40, width=80, **_kept(f"number-{row}"))
             _measure_field("times", f"times-{row}", scenario, _PLAIN_NUMBER)
     with st.container(horizontal=True):
-        st.button(
-            "Add a condition",
-            on_click=_add_row,
-            icon=":material/add:",
-            type="tertiary",
-            disabled=rows >= MOST_ROWS,
-        )
-        st.button(
-            "Remove the last",
-            on_click=_drop_row,
-            icon=":material/remove:",
-            type="tertiary",
-            disabled=rows == 1,
-        )
+        for label, icon, to in (
+            ("Add a condition", "add", rows + 1),
+            ("Remove the last", "remove", rows - 1),
+        ):
+            parts.tool(label, icon, partial(_set_rows, to), possible=0 < to <= max(MOST_ROWS, rows - 1))
     st.checkbox(
         "Rule out shortcuts: equal policies and sure returns",
         help="Policies whose values are close, or even equal, still pass.",
@@ -186,13 +163,9 @@ def _draft(scenario: Scenario) -> Question:
 
 
 def _condition(row: int) -> Condition:
-    measure, relation, typed, times = (
-        _typed(f"{name}-{row}") for name in ("measure", "relation", "number", "times")
-    )
-    try:
+    measure, relation, typed, times = (_typed(f"{name}-{row}") for name in _ROW)
+    with located(f"Condition {row + 1}"):
         return Condition(measure, relation, parse_number(typed), times or None)
-    except InputError as error:
-        raise InputError(f"Condition {row + 1}: {error}") from None
 
 
 def _preview(scenario: Scenario, goal: Goal | None) -> None:
@@ -204,23 +177,21 @@ def _preview(scenario: Scenario, goal: Goal | None) -> None:
         if report.met:
             st.warning("This drawing meets the goal already, so students would have nothing to do.")
         elif report.obstacle:
-            st.warning(text.markdown(report.obstacle))
+            parts.warn(report.obstacle)
         parts.show_checks(report.checks)
 
 
 def _hand_out(linkable: bool) -> None:
     """The link is shown only while it holds what the form says."""
     with st.container(horizontal=True):
-        st.button(
-            "Add to the homework", type="primary", icon=":material/add:", on_click=_attach, args=(True,)
-        )
+        st.button("Add to the homework", type="primary", icon=":material/add:", on_click=_attach, args=[True])
         if not linkable:
-            st.button("Attach and make the link", icon=":material/link:", on_click=_attach, args=(False,))
+            st.button("Attach and make the link", icon=":material/link:", on_click=_attach, args=[False])
     if refusal := st.session_state.pop("own-refusal", None):
-        st.warning(text.markdown(refusal))
+        parts.warn(refusal)
     if linkable:
         st.markdown("**A link to this question alone.** It holds the scenario, and collects no marks.")
-        sharing.show_link("lessons", {"lesson": "exercises", "exercise": parts.HANDED_OUT}, "handout")
+        sharing.show_link("lessons", parts.address(parts.HANDED_OUT), "handout")
 
 
 def _attach(to_homework: bool) -> None:

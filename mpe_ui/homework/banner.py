@@ -6,7 +6,7 @@ import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.exercises.marking import check_construction
-from mpe_core.exercises.question import ConstructionGoal, detach, question_of
+from mpe_core.exercises.question import ConstructionGoal, question_of
 from mpe_ui.homework import parts, progress, student
 from mpe_ui.server import navigation
 from mpe_ui.shell import notice, opening
@@ -23,9 +23,8 @@ def show_banner(page: str) -> None:
     question = question_of(scenario)
     if question is None or page == "lessons":
         return
-    report = (
-        check_construction(scenario, question.goal) if isinstance(question.goal, ConstructionGoal) else None
-    )
+    goal = question.goal
+    report = check_construction(scenario, goal) if isinstance(goal, ConstructionGoal) else None
     status = escape(question.fault) or (report and parts.verdict(report))
     parts.dress()
     with slot.container(key="exercise-banner", horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -37,16 +36,14 @@ def show_banner(page: str) -> None:
             if report:
                 parts.show_report(report)
             hint = "Takes the question off this scenario. Undo brings it back."
-            st.button(
-                "Put the question away", help=hint, on_click=lambda: session.commit(detach(session.current()))
-            )
+            st.button("Put the question away", help=hint, on_click=parts.take_question_off)
         match progress.attempt_at(scenario):
             case (progress.PRACTICE, task):
-                parts.link_to_exercise({"exercise": task}, "Hints and answer")
+                parts.link("Hints and answer", parts.address(task))
             case (_, task):
-                parts.link_to_exercise({"exercise": parts.HOMEWORK, "question": task}, "Back to the homework")
+                parts.link("Back to the homework", parts.address(parts.HOMEWORK, question=task))
             case _:
-                parts.link_to_exercise({"exercise": parts.HANDED_OUT}, "Go to the question")
+                parts.link("Go to the question", parts.address(parts.HANDED_OUT))
 
 
 def _take_opened_file() -> None:
@@ -61,6 +58,4 @@ def _take_opened_file() -> None:
         del st.session_state[opening.HOMEWORK_FILE]
         st.rerun()
     del st.session_state[opening.HOMEWORK_FILE]
-    st.switch_page(
-        navigation.script("lessons"), query_params={"lesson": "exercises", "exercise": parts.HOMEWORK}
-    )
+    st.switch_page(navigation.script("lessons"), query_params=parts.address(parts.HOMEWORK))

@@ -31,9 +31,8 @@ def show_finding(finding: Finding, tried: int) -> None:
         st.markdown(_verdict(finding, counted(tried, "try", "tries")))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             candidate = _chosen(finding)
-            scenario = replace(
-                finding.scenario(candidate), settings=compare_settings(finding.claim, candidate)
-            )
+            settings = compare_settings(finding.claim, candidate)
+            scenario = replace(finding.scenario(candidate), settings=settings)
             parts.open_button("Open in the editor", scenario, "finder-open", primary=True)
             if shows_in_compare(finding.claim, candidate):
                 parts.open_button("See it in Compare", scenario, "finder-compare", page="compare")

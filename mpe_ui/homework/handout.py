@@ -9,7 +9,6 @@ from mpe_core.exercises.assignment import Item
 from mpe_core.exercises.marking import Key, check_construction
 from mpe_core.exercises.question import ConstructionGoal, question_of
 from mpe_core.exercises.tasks import own_task
-from mpe_ui import text
 from mpe_ui.homework import parts, task_view
 from mpe_ui.homework.progress import Progress
 from mpe_ui.server import navigation
@@ -30,7 +29,7 @@ def show_handout() -> None:
     reply, picture = parts.task_columns(task)
     with reply:
         if fault:
-            st.warning(text.markdown(fault))
+            parts.warn(fault)
         if isinstance(task.check, Key):
             task_view.ask_typed(task, Progress("handout"))
         else:

@@ -11,8 +11,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from mpe_core import limits
 from mpe_core.errors import InputError
 from mpe_core.exercises import uploads
-from mpe_core.exercises.assignment import Assignment, read_file
+from mpe_core.exercises.assignment import Assignment
 from mpe_core.exercises.grading import Gradebook, Summary, grade
+from mpe_core.exercises.tasks import read_assignment
 from mpe_core.lab.numerals import counted, numeral
 from mpe_core.progress import Progress
 from mpe_ui import text
@@ -32,26 +33,21 @@ def show_grading() -> None:
         left.caption(
             f"With no file, the list under **Set homework** is used: {text.markdown(assignment.title)}."
         )
-    label, whole = (
-        "The students’ files, or the zip from your course system",
-        st.session_state.get("grade-folder"),
-    )
+    label = "The students’ files, or the zip from your course system"
+    whole = st.session_state.get("grade-folder")
     files = right.file_uploader(label, accept_multiple_files="directory" if whole else True)
     right.toggle("Choose a whole folder", key="grade-folder")
     try:
         if given:
-            assignment = read_file(given.getvalue(), Assignment)
+            assignment = read_assignment(given.getvalue())
         if files and not (given or assignment.questions):
             st.info("Now give the assignment’s file.")
         elif files:
             key = assignment.to_json(), tuple(file.file_id for file in files)
-            bar = st.empty()
-            book = session.kept(
-                "marks", key, lambda: scheduler.run(partial(_grade, assignment, files), place=bar)
-            )
-            _show(book)
+            work = partial(scheduler.run, partial(_grade, assignment, files), place=st.empty())
+            _show(session.kept("marks", key, work))
     except InputError as error:
-        st.warning(text.markdown(str(error)))
+        parts.warn(error)
 
 
 def _grade(assignment: Assignment, files: list[UploadedFile], progress: Progress) -> Gradebook:
@@ -89,10 +85,7 @@ def _show(book: Gradebook) -> None:
 
 def _summary(question: Summary) -> str:
     share = 100 * question.right / (question.answered + question.blank)
-    bar = (
-        f'<span class="mpe-share"><i style="width:{share:.1f}%"></i></span>'
-        if question.checked
-        else "<span></span>"
-    )
+    bar = f'<span class="mpe-share"><i style="width:{share:.1f}%"></i></span>'
+    bar = bar if question.checked else "<span></span>"
     slips = "".join(f"<small>{count} × {escape(slip)}</small>" for slip, count in question.slips[:MOST_SLIPS])
     return f"<li><b>{escape(question.title)}</b>{bar}<span>{question.outcome}{slips}</span></li>"

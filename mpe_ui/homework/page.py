@@ -5,7 +5,6 @@ import streamlit as st
 from mpe_core.errors import did_you_mean, quoted
 from mpe_core.exercises.question import question_of
 from mpe_core.exercises.sheet import SHEET
-from mpe_ui import text
 from mpe_ui.homework import parts, progress
 from mpe_ui.homework.authoring import show_authoring
 from mpe_ui.homework.handout import show_handout
@@ -30,12 +29,11 @@ def show_exercises() -> None:
     parts.dress()
     at = progress.attempt_at(session.current())
     handed_out = question_of(session.current()) is not None and at is None
-    on_sheet = st.session_state.get("exercise-last") or (
-        at[1] if at and at[1] in SHEET else next(iter(SHEET))
-    )
+    attempted = at[1] if at and at[1] in SHEET else next(iter(SHEET))
+    on_sheet = st.session_state.get("exercise-last", attempted)
     asked = st.query_params.get("exercise") or (parts.HANDED_OUT if handed_out else on_sheet)
     if asked not in (*SHEET, *VIEWS):
-        st.warning(text.markdown(f"There is no exercise {quoted(asked)}.{did_you_mean(asked, SHEET)}"))
+        parts.warn(f"There is no exercise {quoted(asked)}.{did_you_mean(asked, SHEET)}")
         asked = on_sheet
     if session.projector() and asked in SHEET and st.query_params.get("exercise") != asked:
         # The clicker's route knows a slide by its address.

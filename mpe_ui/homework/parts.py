@@ -1,15 +1,19 @@
 """Pieces that the views of the Exercises page, the banner and the finder share."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby, islice
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mpe_core.exercises.assignment import Assignment
 from mpe_core.exercises.marking import Check, Report
+from mpe_core.exercises.question import detach
 from mpe_core.exercises.tasks import Task
+from mpe_core.lab.numerals import counted
 from mpe_core.scenario.document import Choice, Scenario
 from mpe_ui import text, web
 from mpe_ui.charts.rows import shortened
@@ -19,14 +23,9 @@ from mpe_ui.shell import leaving
 from mpe_ui.shell.graph_view import show_graph
 from mpe_ui.state import session
 
-# What `exercise` may be in an address, beside the name of one on the sheet.
-HANDED_OUT, HOMEWORK, OWN, SETTING, GRADING = (
-    "handed-out",
-    "homework",
-    "set-your-own",
-    "set-homework",
-    "grade",
-)
+# What `exercise` may be in an address, beside the name of one on the sheet: for students, and for lecturers.
+HANDED_OUT, HOMEWORK = "handed-out", "homework"
+OWN, SETTING, GRADING = "set-your-own", "set-homework", "grade"
 MOST_ROWS = 32
 MOST_COLUMNS = 12
 # As in Pandoc, a formula starts and ends with no space inside its dollar signs, and no digit follows it.
@@ -60,16 +59,34 @@ def points(count: float) -> str:
     return f"{count:g} point{'s' * (count != 1)}"
 
 
-def link_to_exercise(query: Mapping[str, str], label: str, icon: str | None = None) -> None:
-    st.page_link(
-        navigation.script("lessons"), label=label, icon=icon, query_params={"lesson": "exercises", **query}
-    )
+def extent(assignment: Assignment) -> str:
+    total = sum(item.points for item in assignment.questions)
+    return f"{counted(len(assignment.questions), 'question')}, {points(total)}"
 
 
-def fill(key: str, value: object) -> None:
-    """Give a field its kept value. Setting an equal one would wipe what is being typed there."""
+def warn(message: object) -> None:
+    """The message may hold users' names, which stay text."""
+    st.warning(text.markdown(str(message)))
+
+
+def address(exercise: str, **more: str) -> dict[str, str]:
+    return {"lesson": "exercises", "exercise": exercise, **more}
+
+
+def link(label: str, query: Mapping[str, str], icon: str | None = None) -> None:
+    st.page_link(navigation.script("lessons"), label=label, icon=icon, query_params=query)
+
+
+def tied(key: str, value: object, keep: Callable[[Any], object]) -> dict[str, Any]:
+    """Keywords for a field that shows a kept value, and hands each change to `keep`."""
+    # Setting an equal value would wipe what is being typed there.
     if st.session_state.get(key) != value:
         st.session_state[key] = value
+    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
+
+
+def take_question_off() -> None:
+    session.commit(detach(session.current()))
 
 
 def chooser(label: str, titles: Mapping[str, str], parameter: str, name: str) -> None:
@@ -136,7 +153,7 @@ def show_report(report: Report) -> None:
     if report.met:
         st.success("Goal met.", icon=":material/check_circle:")
     elif report.obstacle:
-        st.warning(text.markdown(report.obstacle))
+        warn(report.obstacle)
     show_checks(report.checks)
 
 
@@ -158,9 +175,7 @@ def show_scenario(scenario: Scenario, place: str) -> None:
         st.caption("The table is cut short. The Policies page has all of it.")
 
 
-def show_table(
-    label: str, header: Sequence[str], rows: Iterable[Sequence[str | float]], *, wrap: bool = False
-) -> None:
+def show_table(label: str, header: Sequence[str], rows: Iterable[Sequence[Any]], wrap: bool = False) -> None:
     """Each row is headed by its first cell. `label` is for screen readers."""
 
     def cells(tag: str, contents: Sequence[str | float]) -> str:
@@ -179,13 +194,15 @@ def _choice(choice: Choice | None) -> str:
     return shortened(", ".join(f"{action} {chance}" for action, chance in islice(choice.items(), 20)), 60)
 
 
-def open_button(
-    label: str, scenario: Scenario, key: str, *, primary: bool = False, page: str = "draw"
-) -> None:
+def open_button(label: str, scenario: Scenario, key: str, primary: bool = False, page: str = "draw") -> None:
     """Opens a scenario on a page. Undo brings back the one before."""
     icon = ":material/edit:" if page == "draw" else ":material/bar_chart:"
     if st.button(label, key, icon=icon, type="primary" if primary else "secondary"):
         leaving.open_on(page, scenario)
+
+
+def tool(label: str, icon: str, act: Callable[[], None], possible: bool, key: str | None = None) -> None:
+    st.button(label, key, on_click=act, icon=f":material/{icon}:", type="tertiary", disabled=not possible)
 
 
 def download_button(label: str, contents: str, name: str) -> None:

@@ -8,20 +8,11 @@ import streamlit as st
 
 from mpe_core import limits
 from mpe_core.errors import InputError
-from mpe_core.exercises.assignment import (
-    LONGEST_NAME,
-    MOST_POINTS,
-    MOST_QUESTIONS,
-    Assignment,
-    Item,
-    read_file,
-)
+from mpe_core.exercises.assignment import LONGEST_NAME, MOST_POINTS, MOST_QUESTIONS, Assignment, Item
 from mpe_core.exercises.sheet import SHEET
-from mpe_core.exercises.tasks import task_of, tasks_of
-from mpe_core.lab.numerals import counted
+from mpe_core.exercises.tasks import read_assignment, task_of
 from mpe_core.scenario import link
 from mpe_core.scenario.document import Scenario
-from mpe_ui import text
 from mpe_ui.homework import parts
 from mpe_ui.homework.student import NOT_AN_EXAM
 from mpe_ui.shell import notice, sharing
@@ -48,22 +39,16 @@ def show_setting() -> None:
     with form:
         st.text_input("Title", max_chars=LONGEST_NAME, **_bound("title"))
         numbered = {name: f"{number}. {one.title}" for number, (name, one) in enumerate(SHEET.items(), 1)}
-        parts.fill("draft-sheet", [item.name for item in assignment.questions if not item.scenario])
-        st.multiselect(
-            "Exercises from the sheet",
-            numbered,
-            format_func=numbered.__getitem__,
-            key="draft-sheet",
-            on_change=_pick,
-        )
-        parts.link_to_exercise({"exercise": parts.OWN}, "Add a question of your own", ":material/add:")
+        names = [item.name for item in assignment.questions if not item.scenario]
+        picked = parts.tied("draft-sheet", names, _pick)
+        st.multiselect("Exercises from the sheet", numbered, format_func=numbered.__getitem__, **picked)
+        parts.link("Add a question of your own", parts.address(parts.OWN), ":material/add:")
         for place, item in enumerate(assignment.questions):
             _show_item(place, item)
     with outcome:
         st.toggle("Students get hints", help="With these, a common slip is named too.", **_bound("hints"))
         st.toggle("Students get worked answers", **_bound("worked_answers"))
-        points = sum(item.points for item in assignment.questions)
-        st.markdown(f"**{counted(len(assignment.questions), 'question')}, {parts.points(points)}**")
+        st.markdown(f"**{parts.extent(assignment)}**")
         if st.button("Hand out", icon=":material/link:", type="primary", disabled=not assignment.questions):
             _hand_out(assignment)
         st.caption(f"Each student’s name seeds the numbers in the sheet’s exercises. {NOT_AN_EXAM}")
@@ -82,18 +67,13 @@ def _list(items: Iterable[Item]) -> None:
 
 
 def _bound(field: str) -> dict[str, Any]:
-    key = f"draft-{field}"
-    parts.fill(key, getattr(draft(), field))
-
-    def keep() -> None:
-        value = st.session_state[key]
+    def keep(value: str | bool) -> None:
         _change(**{field: (value.strip() or "Homework") if isinstance(value, str) else value})
 
-    return {"key": key, "on_change": keep}
+    return parts.tied(f"draft-{field}", getattr(draft(), field), keep)
 
 
-def _pick() -> None:
-    picked = st.session_state["draft-sheet"]
+def _pick(picked: list[str]) -> None:
     items = {item.name: item for item in draft().questions if item.scenario or item.name in picked}
     try:
         _list([*items.values(), *(Item(name, 1) for name in picked if name not in items)])
@@ -104,19 +84,14 @@ def _pick() -> None:
 def _load() -> None:
     if file := st.session_state["draft-file"]:
         try:
-            assignment = read_file(file.getvalue(), Assignment)
-            tasks_of(assignment)
-            stored.put(DRAFT, assignment)
+            stored.put(DRAFT, read_assignment(file.getvalue()))
         except InputError as error:
             notice.post("Could not open the assignment. Your list is unchanged.", str(error))
 
 
 def _show_item(place: int, item: Item) -> None:
-    key, task = f"draft-points-{item.name}", task_of(item)
-    parts.fill(key, float(item.points))
-
-    def reprice() -> None:
-        priced = msgspec.structs.replace(item, points=st.session_state[key])
+    def reprice(points: float) -> None:
+        priced = msgspec.structs.replace(item, points=points)
         _list(priced if one.name == item.name else one for one in draft().questions)
 
     def move(to: int | None) -> None:
@@ -128,9 +103,8 @@ def _show_item(place: int, item: Item) -> None:
         session.open_scenario(item.own[0])
         st.query_params["exercise"] = parts.OWN
 
-    with st.container(
-        border=True, horizontal=True, vertical_alignment="center", key=f"draft-item-{item.name}"
-    ):
+    task, key = task_of(item), f"draft-item-{item.name}"
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=key):
         asked = parts.markdown(task, task.text) if task.own else task.title
         st.markdown(f"**{place + 1}.** {asked}", width="stretch")
         st.number_input(
@@ -139,10 +113,9 @@ def _show_item(place: int, item: Item) -> None:
             float(MOST_POINTS),
             step=1.0,
             format="%g",
-            key=key,
-            on_change=reprice,
             width=130,
             label_visibility="collapsed",
+            **parts.tied(f"draft-points-{item.name}", float(item.points), reprice),
         )
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
             st.markdown("points", width=60)
@@ -151,14 +124,7 @@ def _show_item(place: int, item: Item) -> None:
                 ("Move up", "arrow_upward", lambda: move(place - 1), place > 0),
                 ("Remove", "delete", lambda: move(None), True),
             ):
-                st.button(
-                    f"{label} question {place + 1}",
-                    f"tool-{icon}-{item.name}",
-                    on_click=act,
-                    icon=f":material/{icon}:",
-                    type="tertiary",
-                    disabled=not possible,
-                )
+                parts.tool(f"{label} question {place + 1}", icon, act, possible, f"tool-{icon}-{item.name}")
 
 
 @st.dialog("Hand out")
@@ -167,11 +133,10 @@ def _hand_out(assignment: Assignment) -> None:
     try:
         public = assignment.for_students()
     except InputError as error:
-        st.warning(text.markdown(f"{error} Ask about a smaller scenario."))
+        parts.warn(f"{error} Ask about a smaller scenario.")
         return
     st.markdown("**Give students this link**, or the file below.")
-    query = {"lesson": "exercises", "exercise": parts.HOMEWORK}
-    sharing.show_link("lessons", query, "homework", lambda: link.pack(public))
+    sharing.show_link("lessons", parts.address(parts.HOMEWORK), "homework", lambda: link.pack(public))
     parts.download_button("Save the assignment", public.to_json(), sharing.file_name(public.title))
     st.caption(
         "Keep the file, since grading needs it. You can change points, hints and worked answers later. "

@@ -8,7 +8,6 @@ from mpe_core.exercises.sheet import SHEET
 from mpe_core.exercises.tasks import VARIANTS, sheet_task
 from mpe_ui.homework import parts, task_view
 from mpe_ui.homework.progress import PRACTICE, Progress
-from mpe_ui.server import navigation
 from mpe_ui.state import session, stored
 
 # In a lecture each exercise is shown, and then solved.
@@ -29,12 +28,8 @@ def show_sheet(name: str, row: DeltaGenerator) -> None:
         return
     task_view.show_task(task, progress)
     if not session.projector():
-        st.page_link(
-            navigation.script("lessons"),
-            label="Read the lesson behind this exercise",
-            icon=":material/menu_book:",
-            query_params={"lesson": SHEET[name].lesson},
-        )
+        lesson = {"lesson": SHEET[name].lesson}
+        parts.link("Read the lesson behind this exercise", lesson, ":material/menu_book:")
 
 
 def _variant() -> int:
@@ -45,17 +40,10 @@ def _variant() -> int:
 
 
 def _ask_variant(variant: int) -> None:
-    def choose() -> None:
-        stored.put("sheet/variant", st.session_state["exercise-variant"])
-        st.query_params["variant"] = str(st.session_state["exercise-variant"])
+    def choose(chosen: int) -> None:
+        stored.put("sheet/variant", chosen)
+        st.query_params["variant"] = str(chosen)
 
-    parts.fill("exercise-variant", variant)
-    st.number_input(
-        "Variant",
-        0,
-        VARIANTS - 1,
-        key="exercise-variant",
-        help="The seed of the exercise’s numbers. The same variant is the same for everybody.",
-        on_change=choose,
-        width=140,
-    )
+    hint = "The seed of the exercise’s numbers. The same variant is the same for everybody."
+    field = parts.tied("exercise-variant", variant, choose)
+    st.number_input("Variant", 0, VARIANTS - 1, help=hint, width=140, **field)

@@ -51,21 +51,13 @@ def show_homework(row: DeltaGenerator) -> None:
         )
         opening.file_picker("homework", "An assignment or your own hand-in (.json)")
         return
-    points = sum(item.points for item in assignment.questions)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(text.markdown(assignment.title), width="content")
-        st.caption(
-            f"{counted(len(assignment.questions), 'question')}, {parts.points(points)}", width="stretch"
-        )
+        st.caption(parts.extent(assignment), width="stretch")
         if student:
             hint = "Change the name. The answers under this one are kept."
             st.button(
-                text.markdown(student),
-                help=hint,
-                icon=":material/person:",
-                type="tertiary",
-                on_click=_name,
-                args=("",),
+                text.markdown(student), help=hint, icon=":material/person:", type="tertiary", on_click=_name
             )
     if not student:
         _ask_name()
@@ -104,7 +96,7 @@ def _progress(assignment: Assignment, student: str) -> Progress:
     return Progress(f"{assignment.identity}-{variant}", variant)
 
 
-def _name(student: str) -> None:
+def _name(student: str = "") -> None:
     stored.put(STUDENT, " ".join(student.split()) or None)
 
 
@@ -136,7 +128,7 @@ def _hand_in(assignment: Assignment, student: str, tasks: list[Task], states: li
     try:
         file = Submission(student, datetime.now(UTC), answers, assignment).to_json()
     except InputError as error:
-        st.warning(text.markdown(f"{error} Make your largest drawing smaller."))
+        parts.warn(f"{error} Make your largest drawing smaller.")
         return
     name = "-".join(re.findall(r"\w+", f"{assignment.title[:40]} {student}".lower()))
     parts.download_button("Save the file to hand in", file, f"{name}.json")

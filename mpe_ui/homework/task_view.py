@@ -42,30 +42,19 @@ def show_solved(task: Task) -> None:
 
 def ask_typed(task: Task, progress: Progress, *, hints: bool = True) -> None:
     """A field for a number or for words. What is typed is kept on Enter, and on leaving the field."""
-    key = f"answer-{progress.key(task)}"
     typed = progress.answer(task).typed
-    parts.fill(key, typed)
 
-    def keep() -> None:
-        progress.keep(task, progress.answer(task).retyped(st.session_state[key]))
+    def keep(words: str) -> None:
+        progress.keep(task, progress.answer(task).retyped(words))
 
+    field = parts.tied(f"answer-{progress.key(task)}", typed, keep)
     if not isinstance(task.check, Key):
-        st.text_area(
-            "Your answer, which your lecturer reads", max_chars=MOST_CHARACTERS, key=key, on_change=keep
-        )
+        st.text_area("Your answer, which your lecturer reads", max_chars=MOST_CHARACTERS, **field)
         st.button("Save", type="primary")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        example = "a whole number" if task.check.whole else "like 0.125 or 1/8"
-        st.text_input(
-            "Your answer",
-            max_chars=60,
-            key=key,
-            on_change=keep,
-            placeholder=example,
-            width=200,
-            autocomplete="off",
-        )
+        hint = "a whole number" if task.check.whole else "like 0.125 or 1/8"
+        st.text_input("Your answer", max_chars=60, placeholder=hint, width=200, autocomplete="off", **field)
         # A press takes the focus from the field, and that is all that it needs to do.
         st.button("Check", type="primary")
     slot = st.empty()
@@ -87,7 +76,7 @@ def _ask_drawing(task: Task, goal: ConstructionGoal, progress: Progress) -> Scen
         answer = progress.answer(task)
         drawing = None if answer.drawing is None else progress.attempt(task, answer.scenario)
     except InputError as error:
-        st.warning(text.markdown(f"Your drawing cannot be read. {error}"))
+        parts.warn(f"Your drawing cannot be read. {error}")
     start = progress.attempt(task, task.scenario)
     page = "policies" if "mdp" in goal.locked else "draw"
     with st.container(horizontal=True, gap="xsmall"):
@@ -100,10 +89,8 @@ def _ask_drawing(task: Task, goal: ConstructionGoal, progress: Progress) -> Scen
             progress.keep(task, Answer.drawn(start))
             leaving.open_on(page, start)
         foreign = origin.example_of(current) or WORKED in current.exercise
-        if (
-            not (foreign or session.projector())
-            and current.subject_digest != (drawing or start).subject_digest
-        ):
+        same = current.subject_digest == (drawing or start).subject_digest
+        if not (foreign or same or session.projector()):
             hint = "Makes the scenario that is open in the editor your answer."
             st.button("Use the open scenario", help=hint, on_click=_adopt, args=(task, progress, drawing))
     if drawing:
