@@ -102,6 +102,7 @@ def test_a_number_question_is_handed_out_as_a_link(new_page):
     expect(student.get_by_text("Right.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_goal_is_handed_out_and_met(new_page):
     lecturer = new_page()
     lecturer.goto(f"{EXERCISES}&exercise=set-your-own&example=strangers:K=2")
@@ -154,6 +155,7 @@ def test_a_counterexample_opens_in_the_editor_and_undo_takes_it_back(page, settl
     expect(page.locator(".st-key-scenario-menu")).to_contain_text("A lottery ticket")
 
 
+@pytest.mark.slow
 def test_a_search_shows_progress_gives_way_and_stops(page, settle):
     page.goto(FINDER)
     choose(page, "Time", "30 s")
@@ -168,6 +170,7 @@ def test_a_search_shows_progress_gives_way_and_stops(page, settle):
     expect(page.get_by_role("button", name="Stop and show")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(new_page, settle, audit, scheme):
     page = new_page(color_scheme=scheme)

@@ -96,6 +96,7 @@ def test_the_page_asks_what_it_cannot_tell_and_forgets_it_for_the_next_import(pa
     shows(page, "and 6 policies")
 
 
+@pytest.mark.slow
 def test_on_the_draw_page_the_horizon_reaches_a_reward_and_stays_within_the_limits(page, settle):
     page.goto("/draw")
     settle(page)
