@@ -21,6 +21,7 @@ SPECS = (
     "recommender",
     "lemma-8:K=256",
     "frozen-lake",
+    "cliff",
     "frozen-lake:K=32,H=60",
     "random:K=64,H=10,width=20,actions=3,branching=4",
 )

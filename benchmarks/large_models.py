@@ -12,7 +12,7 @@ BUDGETS = (10_000, 100_000, 1_000_000)
 
 
 def taxi() -> Iterator[list[str]]:
-    for horizon in (20, 100):
+    for horizon in (10, 20, 50, 100):
         scenario = mpe_core.from_gymnasium("Taxi-v4", horizon=horizon)
         for budget in BUDGETS:
             runs = (partial(mpe_core.compare, scenario, budget=budget, methods=m) for m in ("pooled", "lean"))

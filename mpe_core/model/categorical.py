@@ -20,6 +20,7 @@ class Categoricals:
         """A guide table speeds up distributions that are sampled many times."""
         self.first = first
         self.sizes = np.diff(first)
+        self._narrowest = self.sizes.min()
         self._probability = probability
         self._guided = guided
 
@@ -57,16 +58,17 @@ class Categoricals:
     def _multinomials(
         self, rng: np.random.Generator, which: Ints, counts: Ints, width: int
     ) -> tuple[Ints, Ints, Ints]:
-        first = self.first.take(which)
         if width == 1:
             (rows,) = counts.nonzero()
-            return rows, first[rows], counts[rows]
+            return rows, self.first[which[rows]], counts[rows]
         # Smaller distributions are padded in front, since the last column gets whatever rounding leaves.
-        categories = self.first[1:].take(which) + np.arange(-width, 0)[:, None]
-        chances = self._probability.take(categories) * (categories >= first)
-        times = rng.multinomial(counts, chances.T)
-        rows, columns = times.nonzero()
-        return rows, categories[columns, rows], times[rows, columns]
+        categories = self.first[1:].take(which)[:, None] + np.arange(-width, 0)
+        chances = self._probability.take(categories)
+        if self._narrowest < width:
+            chances *= categories >= self.first.take(which)[:, None]
+        times = rng.multinomial(counts, chances).ravel()
+        (seen,) = (times > 0).nonzero()
+        return seen // width, categories.take(seen), times.take(seen)
 
     def sample_bits(self, rng: np.random.Generator, which: Ints, rounds: Bits) -> Bits:
         """A sample of which[i] in each of rounds[i], as a row of rounds for each category of each."""

@@ -54,7 +54,8 @@ class LayerArrays:
 
     def deliver(self, flow: NDArray[Any], at_states: NDArray[Any]) -> None:
         """Add the rows that flow along this layer's outcomes to the states where they arrive."""
-        at_states[self._targets] += np.add.reduceat(flow.take(self._by_successor, 0), self._target_starts)
+        arriving = np.add.reduceat(flow.take(self._by_successor, 0), self._target_starts)
+        at_states[self._targets] = at_states.take(self._targets, 0) + arriving
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,9 +12,11 @@ import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints, opens, stable_order
 from mpe_core.model.drawing import Drawing, LayerArrays
-from mpe_core.sampling.coupled import CHUNK
 from mpe_core.sampling.flows import Flow, draw_each, flow
 from mpe_core.sampling.oracle import Simulator
+
+# Episodes that walk together. With twice as many, their arrays leave the cache: 20 to 60% slower.
+CHUNK = 2**14
 
 
 def pooled_flow(
