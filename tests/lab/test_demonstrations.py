@@ -57,6 +57,7 @@ def test_the_best_chance_is_set_by_total_variation():
     assert odd_one_out.best_chance((np.array([30]), np.ones(1)), 0.1) == pytest.approx((1 + distance) / 2)
 
 
+@pytest.mark.slow
 def test_dealt_games_are_won_as_often_as_stated():
     deals = [odd_one_out.deal(16, 0.1, 192, seed) for seed in range(1_000)]
     assert_mean([sign for sign, _ in deals], 0)
@@ -69,6 +70,7 @@ def test_dealt_games_are_won_as_often_as_stated():
 
 @pytest.mark.parametrize("method", ["mixture", "coupled"])
 @pytest.mark.parametrize("budget", [96, 9_600])
+@pytest.mark.slow
 def test_the_exact_error_holds_at_small_budgets_too(method, budget):
     scenario = load("lemma-7:K=32")
     runs = compare(scenario, budget=budget, methods=method, runs=800).methods[method]

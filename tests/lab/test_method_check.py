@@ -13,6 +13,7 @@ PLAIN = METHODS["monte-carlo"]
 
 
 @pytest.mark.parametrize("name", METHODS)
+@pytest.mark.slow
 def test_the_labs_methods_pass(name):
     result = check_method(METHODS[name], runs=20)
     assert result.passed, result

@@ -57,6 +57,7 @@ def test_at_a_budget(key):
 
 
 @pytest.mark.parametrize("key", STOPPING_BY_THE_DATA + EPISODES_ONLY)
+@pytest.mark.slow
 def test_at_an_accuracy(key):
     assert_sharp_on_fair_coins(key, accuracy=0.04 if "bernstein" in key else 0.1)
 

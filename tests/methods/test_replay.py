@@ -72,6 +72,7 @@ def test_it_needs_far_fewer_episodes_than_monte_carlo():
 
 
 @pytest.mark.parametrize("spec", [*EXAMPLES, "strangers:K=32"])
+@pytest.mark.slow
 def test_it_never_needs_many_more_episodes_than_monte_carlo(spec):
     assert gains(spec, runs=8 if spec == "lottery" else 1).min() >= 1 / 1.25
 

@@ -38,6 +38,7 @@ def test_a_wide_scenario_is_left_to_paths():
 @pytest.mark.parametrize(
     "spec", ["figure-4:K=16", "frozen-lake:K=4,H=14", "random:K=6,H=5,width=8,branching=4"]
 )
+@pytest.mark.slow
 def test_rounds_that_start_as_counts_and_go_on_as_bits_are_unbiased(spec):
     truth = exact(load(spec))
     runs = compare(load(spec), budget=2_000_000, methods="coupled", runs=30).methods["coupled"]

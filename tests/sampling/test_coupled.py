@@ -108,6 +108,7 @@ def test_totals_of_many_rounds_have_the_exact_mean_covariance_and_cost(scenario)
     assert np.mean((errors[:, :, None] - errors[:, None]) ** 2, axis=0) == pytest.approx(spread, rel=0.5)
 
 
+@pytest.mark.slow
 def test_totals_over_many_layers_are_unbiased():
     truth = exact(load("frozen-lake:K=4,H=30"))
     runs = run_rounds(load("frozen-lake:K=4,H=30"), "coupled", 40_000, runs=20)

@@ -44,6 +44,7 @@ def test_the_polynomial_never_exceeds_the_logarithm():
 @pytest.mark.parametrize(
     ("draw", "mean"), [(coin(0.5), 0.5), (coin(0.03), 0.03), (lambda rng, shape: rng.beta(4, 1, shape), 0.8)]
 )
+@pytest.mark.slow
 def test_each_end_misses_at_most_half_of_alpha(draw, mean, goal):
     (low, high), _ = play(draw, 700, 0.2, **goal)
     assert_rate_at_least(low <= mean, 0.9)

@@ -42,6 +42,7 @@ def test_it_needs_a_sixth_of_the_steps_of_either_baseline():
 @pytest.mark.parametrize(
     "scenario", [coins([0.5]), coins([0.02]), coins([0.001]), coins([0.5, 0.1, 0.99]), rare_prize(0.02)]
 )
+@pytest.mark.slow
 def test_it_does_not_lose_where_there_is_nothing_to_share(scenario):
     least = min(cost(scenario, "coupled:hoeffding"), cost(scenario, "monte-carlo:betting", runs=20))
     assert cost(scenario, "lean", runs=20) <= 1.1 * least
@@ -53,6 +54,7 @@ def test_draws_go_where_the_spread_is():
     assert 0 < runs.phases["pilot"][0] < 0.2 * runs.cost[0]
 
 
+@pytest.mark.slow
 def test_corrected_returns_keep_the_coverage():
     runs = run(long_walk(3), "lean", accuracy=0.02, delta=0.3, runs=120)
     assert runs.draws[-1] > 1.5 * runs.draws[0]
