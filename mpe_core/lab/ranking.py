@@ -232,14 +232,8 @@ def rank(  # type: ignore[misc]
             raise InputError(
                 "On a system of your own, rank needs horizon and returns, and takes no runs or access."
             )
-        options = {
-            "accuracy": accuracy,
-            "delta": delta,
-            "seed": seed,
-            "executor": executor,
-            "progress": progress,
-        }
-        return _rank_system(scenario, policies, name, options | system)
+        options = {"accuracy": accuracy, "delta": delta, "seed": seed, **system}
+        return _rank_system(scenario, policies, method=name, executor=executor, progress=progress, **options)
     access = check_known("access", access or ("episodes" if name == "replay" else "simulator"), UNITS)
     request = Request(
         accuracy=accuracy,
@@ -264,10 +258,10 @@ def _run_once(truth: Truth, request: Request, run: int, progress: Progress | Non
     return RankRun.of(found, meter.spent(request.unit).total()), None if run else found.lower
 
 
-def _rank_system(source: Any, policies: Any, method: str | None, options: dict[str, Any]) -> PolicyOrder:
+def _rank_system(source: Any, policies: Any, **options: Any) -> PolicyOrder:
     from mpe_core.evaluation import open_run  # It loads the importers, which scenarios do not need.
 
-    run = open_run(source, policies, method=method, ranking=True, **options)
+    run = open_run(source, policies, ranking=True, **options)
     problem = run.problem
     access = "episodes" if problem.unit == "episodes" else "simulator"
     request = Request(

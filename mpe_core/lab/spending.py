@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from mpe_core.lab.results import Runs
+from mpe_core.methods.model_based import mismatch
 from mpe_core.truth import Truth
 
 
@@ -22,9 +21,7 @@ def bottleneck(truth: Truth) -> Bottleneck | None:
     Samples at a pair add d_k(s,a)²·Var(s,a)/n(s,a) to the variance of an estimate. With n in proportion to
     the mean occupancy, the policy is the one with the largest sum, and the pair is its largest term.
     """
-    usual = truth.occupancy.mean(axis=1, keepdims=True)
-    surplus = truth.occupancy / np.where(usual > 0, usual, 1)
-    terms = surplus * truth.occupancy * truth.pair_variance * ~truth.drawing.sure[:, None]
+    terms = mismatch(truth.occupancy) * truth.pair_variance * ~truth.drawing.sure[:, None]
     if not terms.any():
         return None
     policy = int(terms.sum(axis=0).argmax())
