@@ -25,6 +25,6 @@ def map_data(scenario: Scenario) -> dict[str, Any] | None:
         ]
         for cell in range(len(grid.tiles))
     ]
-    rules = {name: getattr(grid, name) for name in ("horizon", "slip", "step", "goal", "fall", "discount")}
+    rules = {name: getattr(grid, name) for name in ("horizon", "slip", "step", "goal", "fall")}
     size = {"width": grid.width, "height": len(grid.rows)}
     return {"tiles": grid.tiles, "actions": list(grid.actions), "outcomes": outcomes, **size, **rules}

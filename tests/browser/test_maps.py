@@ -92,6 +92,7 @@ def test_a_map_reads_on_a_phone_a_laptop_and_a_projector(new_page, spec):
         page.set_content(player_file(scenario, recording, projector=projector))
         expect(page.locator(".coupled .tile").last).to_be_in_viewport(ratio=0.99)
         assert page.evaluate(FAULTS, 16 if projector else 11) == [], (width, projector)
+        expect(page.locator(".coupled .tile .number")).to_have_count(len(placed(scenario).grid.tiles))
         page.close()
 
 

@@ -96,7 +96,9 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
     const short = measured({ short: true });
     const tight = short.length + (innerWidth < PHONE ? 0.2 * short.air : 0) > width;
     const down = tight && (innerWidth < PHONE || mayGrow) ? measured({ down: true }) : null;
-    if (down && down.breadth <= width && down.length * least <= HIGHEST) drawing = down;
+    // A still drawing that is far too long may run down even if a layer then sticks out a little.
+    const widest = mayGrow && short.length > 1.5 * width ? 1.3 * width : width;
+    if (down && down.breadth <= widest && down.length * least <= HIGHEST) drawing = down;
     else if (short.length < Math.min(1.2 * width, 0.93 * drawing.length)) drawing = short;
     else if (short.length <= width && drawing.length > width) drawing = short;
   }

@@ -19,7 +19,6 @@ export class Camera {
   scale = 1;
   width = 0;
   height = 0;
-  margin = MARGIN;
   /** Fitting never enlarges beyond this. */
   largestFit = 1.35;
   /** Rather than shrink below this, fitting shows the start only. */

@@ -15,7 +15,7 @@ import { html, iconButton, svg } from "../shared/svg.js";
  * @typedef {object} GraphOptions
  * @property {(window: {layer: number, row: number}) => void} [onWindow] Asks for another part of a large scenario.
  * @property {(event: PointerEvent) => boolean} [canPan]
- * @property {boolean} [bands] Show the layers as columns with headings.
+ * @property {boolean} [bands] Show the layers as columns, with room for headings above them.
  * @property {number} [spareLayers] Empty columns after the last.
  * @property {boolean} [suitFrame] Arrange the drawing to suit its frame, and not on fixed columns. The host
  *   gets the height that shows all of it as the CSS variable `--needed`.
@@ -267,14 +267,13 @@ export class Graph {
     const last = deepest + (deepest >= layers - 1 ? (this.#options.spareLayers ?? 0) : 0);
     bounds.top = Math.min(bounds.top, -130) - 40;
     bounds.bottom = Math.max(bounds.bottom, 130);
-    bounds.left = window.layer * this.layerGap - BAND_LEAD;
+    bounds.left = Math.min(bounds.left, window.layer * this.layerGap - BAND_LEAD);
     bounds.right = Math.max(bounds.right, last * this.layerGap + BAND_LEAD);
     this.#bands.replaceChildren();
     for (let layer = window.layer; layer <= last; layer++) {
       const x = layer * this.layerGap;
       const band = svg("g", { class: layer > deepest ? "band spare" : "band" }, this.#bands);
       svg("rect", { x: x - 38, y: -BAND_HEIGHT / 2, width: 76, height: BAND_HEIGHT }, band);
-      svg("text", { x, y: bounds.top + 10 }, band, layer > deepest ? "new layer" : `layer ${layer + 1}`);
     }
   }
 

@@ -2,7 +2,7 @@
 
 /** @import { ActionShape, ArrowShape, Label, Shapes, StateShape } from "./types.js" */
 import { TYPE_SIZE, rewardText } from "./labels.js";
-import { pathOf } from "./plane.js";
+import { pathOf, total } from "./plane.js";
 import { svg } from "../shared/svg.js";
 
 /** @typedef {Map<StateShape | ActionShape | ArrowShape, SVGGElement>} Marks */
@@ -28,7 +28,7 @@ export function drawMarks(shapes, parent) {
     marks.set(shape, element);
   };
   const look = (/** @type {ActionShape} */ { action, from, size }) =>
-    [from.state.name, action.name, action.tone, action.heat, action.colour, action.more, size].join("\n");
+    [from.state.name, action.name, action.tone, action.heat, action.more, size].join("\n");
   const spots = (/** @type {(Label | undefined)[]} */ ...labels) =>
     labels.map((at) => at && [at.x, at.y, at.size]);
   for (const arrow of shapes.arrows) {
@@ -62,18 +62,13 @@ export function drawMarks(shapes, parent) {
 /** @param {StateShape} shape */
 function heatOf({ state }) {
   const heats = state.actions.flatMap(({ heat }) => heat ?? []);
-  return heats.length
-    ? Math.min(
-        heats.reduce((sum, one) => sum + one),
-        1,
-      )
-    : undefined;
+  return heats.length ? Math.min(total(heats), 1) : undefined;
 }
 
-/** @param {string} classes @param {number} size @param {{heat?: number, colour?: string}} look */
+/** @param {(string | false | undefined)[]} classes @param {number} size @param {{heat?: number, colour?: string}} look */
 function markGroup(classes, size, { heat, colour }) {
-  const warmth = heat === undefined ? "" : heat > 0 ? " hot" : " cold";
-  const group = svg("g", { class: classes.trim() + warmth });
+  const warmth = heat !== undefined && (heat > 0 ? "hot" : "cold");
+  const group = svg("g", { class: [...classes, warmth].filter(Boolean).join(" ") });
   if (size < 1) group.style.setProperty("--size", String(Math.max(size, 0.2 + size / 2)));
   // The square root keeps rare pairs visible beside common ones.
   if (heat) group.style.setProperty("--heat", Math.sqrt(heat).toFixed(3));
@@ -103,7 +98,7 @@ export function labelMark(parent, label, kind) {
 function stateMark(shape, down) {
   const { state, x, y, radius, size, head } = shape;
   const group = markGroup(
-    ["state", shape.ends && "ends", state.colour && "filled", state.tone].filter(Boolean).join(" "),
+    ["state", shape.ends && "ends", state.colour && "filled", state.tone],
     size,
     state.colour ? state : { heat: heatOf(shape) },
   );
@@ -145,7 +140,7 @@ function told({ to, p, reward }) {
 function actionMark(shape) {
   const { action, x, y, size } = shape;
   const side = Math.max(shape.side, Math.min(2.5 * shape.side, 5));
-  const group = markGroup(`action ${action.tone ?? ""}`, size, action);
+  const group = markGroup(["action", action.tone], size, action);
   svg("title", {}, group, summary(shape));
   svg("path", { class: "line", d: pathOf(shape.stem) }, group);
   svg(
@@ -161,12 +156,7 @@ function actionMark(shape) {
 /** @param {ArrowShape} shape @param {boolean} down */
 function arrowMark(shape, down) {
   const { outcome, from, curve, kind } = shape;
-  const inherited = (from.action.tone ?? "").split(" ").filter((tone) => ["chosen", "faded"].includes(tone));
-  const group = markGroup(
-    ["arrow", kind, ...inherited, outcome.tone ?? ""].join(" "),
-    from.size,
-    from.action,
-  );
+  const group = markGroup(["arrow", kind, from.action.tone, outcome.tone], from.size, from.action);
   svg("title", {}, group, `${from.action.name}: ${told(outcome)}`);
   const [half, tip] = [5 * from.size, curve[curve.length - 1]];
   const bar = down ? `m${-half} 0h${2 * half}` : `m0 ${-half}v${2 * half}`;

@@ -32,8 +32,7 @@
  * @property {number} [pair] Its number among all the document's state-action pairs.
  * @property {number} [more] How many of its outcomes lie outside the window.
  * @property {number} [heat] From 0 to 1.
- * @property {string} [colour]
- * @property {string} [tone]
+ * @property {string} [tone] Its arrows have it too.
  *
  * @typedef {object} SceneOutcome
  * @property {number} index In its action's list in the document.

@@ -11,7 +11,6 @@
  * @property {number} step The reward of an ordinary move.
  * @property {number} goal
  * @property {number} fall
- * @property {number} discount
  * @property {string[]} actions By direction.
  * @property {MapOutcome[][][]} outcomes By cell and by direction, in the document's order.
  *

@@ -45,7 +45,7 @@ export class RoundCounter {
     chart.setAttribute("aria-label", `By layer: ${costs.join(", ") || "none yet"}`);
     chart.replaceChildren();
     const [left, floor] = [36, 39];
-    const pitch = (CHART_WIDTH - left) / data.horizon;
+    const pitch = (CHART_WIDTH - left - 6) / data.horizon;
     const width = Math.min(pitch * 0.78, 44);
     const unit = 26 / Math.max(data.policies.length, ...costs);
     const labelEvery =
