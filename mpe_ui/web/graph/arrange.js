@@ -61,7 +61,9 @@ export function onColumns(scene, family, anchor) {
     const places = anchor && row >= 0 ? stackedAround(blocks, row, anchor.y / FIXED_UNIT) : stacked(blocks);
     return { sizes, places, bend: Math.max(ACTION_OFFSET / FIXED_UNIT - sizes.square, 0), gap: 0 };
   });
-  const longest = most(layers.map(({ sizes, bend }, i) => sizes.length + bend + (layers[i + 1]?.sizes.lead ?? 0)));
+  const longest = most(
+    layers.map(({ sizes, bend }, i) => sizes.length + bend + 0.3 * sizes.air + (layers[i + 1]?.sizes.lead ?? 0)),
+  );
   const layerGap = LAYER_GAP + GAP_STEP * Math.max(Math.ceil((longest * FIXED_UNIT - LAYER_GAP) / GAP_STEP), 0);
   const placed = layers.map((layer, i) => ({ ...layer, at: ((scene.window.layer + i) * layerGap) / FIXED_UNIT }));
   return { form, unit: FIXED_UNIT, layers: placed, layerGap };
@@ -113,11 +115,11 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
   const [long, broad] = down ? [frame.height, frame.width] : [frame.width, frame.height];
   const squeezed = drawing.breadth * least > (pieces ? MOST_PANNED * broad : Math.max(HIGHEST, broad));
   const overflows = drawing.length * least > long;
-  const byLength = overflows ? 1.1 * least : long / (drawing.length + drawing.air);
+  const byLength = overflows ? Math.max(least, 1) : long / (drawing.length + drawing.air);
   const scale = clamp(Math.min(byLength, squeezed ? 1.2 * least : broad / drawing.breadth), least, largest);
   if (squeezed) drawing = measured(drawing.form, broad / scale);
   const spare = long / scale - drawing.length;
-  const airing = spare < 0 ? 0.7 : Math.min(spare / (drawing.air || 1), 2.5);
+  const airing = spare < 0 ? 0.5 : Math.min(spare / (drawing.air || 1), 2.5);
   const room = Math.max(broad / scale, drawing.breadth);
 
   const spans = layers.map(

@@ -200,7 +200,9 @@ export class Camera {
       this.onZoom();
     }
     const overflow = this.#overflow();
-    this.#edges.forEach((edge, index) => edge.toggleAttribute("hidden", overflow[EDGES[index][0]] < 2));
+    // The rim of a drawing is blank.
+    const rim = 2 + 2 * this.scale;
+    this.#edges.forEach((edge, index) => edge.toggleAttribute("hidden", overflow[EDGES[index][0]] < rim));
     this.onMove();
   }
 

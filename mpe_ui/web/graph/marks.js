@@ -87,7 +87,7 @@ export function labelMark(parent, label, kind) {
     const look =
       kind === "chance"
         ? { class: "label backing", ...sized }
-        : { class: `badge ${text[0] === "−" ? "loss" : "gain"}` };
+        : { class: text[0] === "−" ? "badge loss" : "badge" };
     svg("rect", { ...look, x: box.left, y: box.top, width, height, rx: height / 2 }, parent);
   }
   const place = { x: x.toFixed(1), y: (y + 0.35 * size).toFixed(1), "font-size": size.toFixed(2) };

@@ -164,13 +164,14 @@ function columnsOf(states, form, nameSize, radius) {
       longest(actions, ({ more }) => more),
     );
   const rewards = chances + longest(rows, ({ reward }) => reward) + 3;
-  const labels = Math.max(rewards, headed(form) ? square - SIDE / 2 + names : 0);
+  const stops = rows.some(({ outcome }) => outcome.to === null);
+  const labels = Math.max(rewards + (stops ? STUB : 0), headed(form) ? square - SIDE / 2 + names : 0);
   const prizes = states
     .filter(({ ends }) => ends)
     .map(({ reward }) => alongOf(form, reward) * nameSize + die + 4);
   // An end state's reward and die come after it, and tokens whose episode has ended rest after their arrow.
   const ended = prizes.length ? Math.max(radius, along([group]) / 2) + 3 + most(prizes) : half;
-  const resting = rows.some(({ outcome }) => outcome.to === null) ? STUB + along([group]) + 4 : 0;
+  const resting = stops ? along([group]) + 4 : 0;
   const crossing = Math.max(actions.length ? labels : 0, ended, half);
   const onward = rows.some(({ outcome }) => outcome.to !== null) ? NARROWEST_CROSSING : 0;
   return {
