@@ -126,8 +126,8 @@ export function inFrame(scene, family, frame, { least, largest, mayGrow, pieces 
     (layer, i) => 2 * most(layer.map(({ y }, row) => Math.abs(y) + drawing.sizes[i].blocks[row].before)),
   );
   const stretch = Math.min(Math.max(room / most(spans), 0.7), 0.8 + 0.6 * airing, MOST_STRETCH);
-  // A drawing that would be a thin strip spreads its actions further.
-  const widestGap = Math.max((room - drawing.breadth) / 4, 18);
+  // A drawing that would be a thin strip spreads its actions further, unless their arrows would be too steep.
+  const widestGap = Math.max((Math.min(2 * airing, 1) * (room - drawing.breadth)) / 4, 18);
   let at = 0;
   const placed = drawing.sizes.map((sizes, index) => {
     const gaps = total(sizes.states.map(({ actions }) => Math.max(actions.length - 1, 0)));
