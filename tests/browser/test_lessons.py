@@ -104,6 +104,16 @@ def test_a_slider_keeps_its_arrows_quick_presses_all_count_and_a_reload_keeps_th
 
 
 @pytest.mark.slow
+def test_the_projector_begins_at_the_control_that_was_moved_last(page, settle):
+    page.goto("/lessons?lesson=lemma-7")
+    settle(page)
+    beat_on(page, "lemma-7", 1).get_by_role("slider").first.press("ArrowRight")
+    expect(page.get_by_text("With 16 policies, π1's estimate").first).to_be_visible()
+    page.get_by_role("button", name="Projector mode").click()
+    expect(page.locator(".st-key-slide-bar")).to_contain_text("2 / ")
+    expect(page.get_by_text("With 16 policies, π1's estimate").first).to_be_visible()
+
+
 def test_the_clicker_does_not_leap_after_a_restart(new_page, own_server, settle, faults):
     page = new_page()
     page.goto(f"{own_server.url}/lessons?lesson=close-reading&beat=6&projector=1")

@@ -30,6 +30,11 @@ def slider_key(name: str, index: int, slider: int) -> str:
     return f"slider-{name}-{index}-{slider}"
 
 
+def in_use(name: str) -> int:
+    """The beat of a lesson whose control was moved last."""
+    return st.session_state.get(f"in-use-{name}", 0)
+
+
 def show_beat(name: str, index: int, beat: Beat) -> None:
     """A slider reruns its own beat alone. A prediction reruns the page, since a later beat quotes it.
 
@@ -68,7 +73,7 @@ def _computed(work: Callable[..., Any], *values: Any) -> Any:
 
 
 def _ask_values(name: str, index: int, beat: Beat) -> tuple[Any, ...]:
-    values = []
+    values, note = [], partial(st.session_state.update, {f"in-use-{name}": index})
     for number, slider in enumerate(beat.sliders):
         key = slider_key(name, index, number)
         st.session_state.setdefault(key, slider.start)
@@ -78,7 +83,14 @@ def _ask_values(name: str, index: int, beat: Beat) -> tuple[Any, ...]:
             else st.select_slider
         )
         values.append(
-            ask(slider.label, slider.values, format_func=slider.shown, key=key, persist_state="session")
+            ask(
+                slider.label,
+                slider.values,
+                format_func=slider.shown,
+                key=key,
+                on_change=note,
+                persist_state="session",
+            )
         )
     return tuple(values)
 

@@ -99,7 +99,7 @@ def _position() -> int:
         matching = [place for place, query in stops.items() if query.items() <= asked]
         return route().index(matching[-1]) if matching else -1
     numbers = [str(index + 1) for index in range(len(page.beats))]
-    index = numbers.index(beat) if (beat := st.query_params.get("beat")) in numbers else 0
+    index = numbers.index(beat) if (beat := st.query_params.get("beat")) in numbers else beats.in_use(name)
     return route().index(Place(name, index, st.session_state.get(f"stop-{name}-{index}", 0)))
 
 
