@@ -245,7 +245,7 @@ def test_a_sweep_says_who_wins_along_it():
 @pytest.mark.parametrize(
     ("scenario", "tolerance", "told"),
     [
-        (LEMMA_7, 0.005, "it is shown to beat all 15 others."),
+        (LEMMA_7, 0.001, "it is shown to beat all 15 others."),
         (coins([0.5, 0.51]), 0.2, "its order with the other one is not settled"),
         (constant_returns(), 0.1, "from the drawing alone"),
     ],
