@@ -114,6 +114,7 @@ def test_the_projector_begins_at_the_control_that_was_moved_last(page, settle):
     expect(page.get_by_text("With 16 policies, π1's estimate").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_clicker_does_not_leap_after_a_restart(new_page, own_server, settle, faults):
     page = new_page()
     page.goto(f"{own_server.url}/lessons?lesson=close-reading&beat=6&projector=1")
