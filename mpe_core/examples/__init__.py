@@ -105,7 +105,7 @@ EXAMPLES = {
         Example(
             "lemma-8",
             "Lemma 8: where coupling loses",
-            "Rarely, a crowd of policies reaches the last state together, and each needs its own draw.",
+            "Rarely, a crowd of policies reaches the last state together, and each needs its own sample.",
             figures.lemma_8,
             (Parameter("K", 64, 4, limits.POLICIES, "number of policies, a power of two", _POWERS_OF_TWO),),
         ),

@@ -102,7 +102,7 @@ class PlayerData:
 
     def _intervals(self, intervals: Intervals) -> list[list[float]]:
         digits = 4 - math.floor(math.log10(max(self._range[1] - self._range[0], 1e-200)))
-        return [np.round(part[self._distinct], digits).tolist() for part in intervals]
+        return np.array(intervals)[:, self._distinct].round(digits).tolist()
 
     def _outcome(self, pair: int, outcome: int) -> dict[str, Any]:
         drawing = self._drawing

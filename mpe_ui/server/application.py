@@ -39,6 +39,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     """The first half runs before any visitor is let in, and the second when the server stops."""
     internals.never_look_up_addresses()
     internals.skip_console_check()
+    workers.start()
     _load_everything()
     if not st.get_option("server.headless"):
         address = serve.local_url(st.get_option("server.address"), st.get_option("server.port"))

@@ -1,8 +1,8 @@
 """All long work of the pages goes through here: a cap, progress, fair turns, and results kept for everybody.
 
 Work is a function that reports its progress often. At a report it may have to wait for its turn, and
-Streamlit may end it if its visitor has moved on. Short jobs go to worker processes when visitors compute at
-once. With one thread, as in the browser, no job ever meets another, so nothing waits and no worker starts.
+Streamlit may end it if its visitor has moved on. Short jobs go to a server's worker processes. With one
+thread, as in the browser, no job ever meets another, so nothing waits.
 """
 
 import sys
@@ -138,8 +138,6 @@ class _Job:
     def run(self, work: Callable[[Progress], T], seconds: float, portable: bool) -> T:
         _jobs.add(self)
         try:
-            if len(_jobs) > 1:
-                workers.start()
             here = partial(self._run_here, work)
             short = portable and SHORT[0] <= seconds < SHORT[1]
             result = workers.run(work, seconds, self._await_worker, here) if short else here()

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, wait
 from contextlib import suppress
-from threading import Lock, Thread
+from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ MOST_OF_A_KIND = 2
 # A worker cannot be interrupted, so it hands back work that takes more seconds than this.
 LONGEST = 3.0
 
-_started = Lock()
 # By whether they are for brief work.
 _pools: dict[bool, Executor] = {}
 
@@ -40,9 +39,8 @@ class _TooLongError(Exception):
 
 
 def start() -> None:
-    """Start the workers in the background, once. They then stay for as long as the server does."""
-    if sys.platform != "emscripten" and _started.acquire(blocking=False):
-        _starter.start()
+    """Start the workers in the background, with the server, so that a class finds them ready."""
+    _starter.start()
 
 
 def stop() -> None:
@@ -106,7 +104,8 @@ def _begin(watched: "Connection") -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=end_with_the_server, daemon=True).start()
-    importlib.import_module("mpe_core.lab.comparison")
+    for work in ("lab.ablation", "lab.curves", "lab.ranking", "lab.sweep", "recording.rounds"):
+        importlib.import_module(f"mpe_core.{work}")
     gc.freeze()
     if sys.platform != "win32":
         os.nice(5)  # Every visitor needs the server's own process, so it goes first.

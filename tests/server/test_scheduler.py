@@ -13,12 +13,11 @@ from mpe_core import InputError
 from mpe_core.finder.claims import CLAIMS
 from mpe_core.finder.search import BOUNDS
 from mpe_ui.homework.searching import TimedSearch
-from mpe_ui.server import scheduler, turns, workers
+from mpe_ui.server import scheduler, turns
 
 
 @pytest.fixture(autouse=True)
-def fresh(monkeypatch):
-    monkeypatch.setattr(workers, "start", lambda: None)
+def fresh():
     scheduler._kept.clear()
 
 

@@ -68,7 +68,7 @@ def test_a_server_that_ends_while_its_workers_start_leaves_none_and_prints_no_tr
     script = (
         "import signal, time; from mpe_ui.server import workers\n"
         "heard = []; signal.signal(signal.SIGINT, lambda *_: heard.append(1))\n"
-        "workers.start(); workers.start()\n"
+        "workers.start()\n"
         "for _ in range(2000): heard or time.sleep(0.05)\n"
         "workers.stop()"
     )
