@@ -19,7 +19,12 @@ def control_variate(drawing, guess, draws, room):
 def returns(truth, plan, batches):
     rng, policies = np.random.default_rng(0), np.arange(truth.drawing.n_policies)
     readers = LeanReaders(truth.drawing, Simulator(truth.model, rng), rng, plan)
-    return np.hstack([block for size in batches for _, _, block in readers.returns(policies, size)])
+    rows = [[] for _ in policies]
+    for size in batches:
+        for group, _, block in readers.returns(policies, size):
+            for policy, own in zip(group, block, strict=True):
+                rows[policy].extend(own)
+    return np.array(rows)
 
 
 @pytest.mark.parametrize("scenario", [crossroads(), small_random(1), small_random(4)])
