@@ -33,10 +33,10 @@ async def lesson(visitor: Visitor, _: int) -> float:
 
 
 async def repeat(visitor: Visitor, number: int) -> float:
-    """Until the first chart, which may show only some of the runs."""
+    """Until the first chart of results, which may show only some of the runs."""
     began = time.perf_counter()
     await visitor.arrive("compare", seeded("frozen-lake", number, compare_view="repeat"))
-    return visitor.first_chart - began
+    return visitor.first_result - began
 
 
 async def finder(visitor: Visitor, number: int) -> float:
@@ -51,7 +51,7 @@ Case = Callable[[Visitor, int], Awaitable[float]]
 CASES: dict[str, tuple[Case, int, str]] = {
     "link": (link, 60, "seconds"),
     "lesson": (lesson, 60, "seconds"),
-    "repeat": (repeat, 20, "seconds to a first chart"),
+    "repeat": (repeat, 20, "seconds to a first result"),
     "finder": (finder, 20, "tries"),
 }
 

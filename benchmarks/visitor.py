@@ -40,8 +40,8 @@ class Visitor:
 
     def __init__(self, connection: ClientConnection) -> None:
         self.page = ""
-        self.first_chart = 0.0
-        """When the session's first chart arrived."""
+        self.first_chart = self.first_result = 0.0
+        """When the first chart arrived, and the first with a method's results."""
         self._query = ""
         self._scenario = _example("recommender")
         self._connection = connection
@@ -172,6 +172,8 @@ class Visitor:
                     self._shown[path] = message.delta
                     if message.delta.new_element.HasField("plotly_chart"):
                         self.first_chart = self.first_chart or time.perf_counter()
+                        if not message.delta.new_element.plotly_chart.id.endswith("-values"):
+                            self.first_result = self.first_result or time.perf_counter()
                 case "page_info_changed":
                     self._query = message.page_info_changed.query_string
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:

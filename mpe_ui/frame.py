@@ -74,7 +74,7 @@ def _tell_of_refusal(page: str) -> None:
 
 def _add_styles() -> None:
     sheets = ["shell/shell.css", "shell/streamlit.css"] + ["shell/projector.css"] * session.projector()
-    st.html(f"<style>{web.styles(*sheets)}</style>")
+    components.add_styles(*sheets)
 
 
 def _start_session(hello: autosave.Hello) -> None:

@@ -4,18 +4,18 @@ import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
-from mpe_ui import frame, text, web
+from mpe_ui import frame, text
 from mpe_ui.compare import controls, exports, parts, pinning
 from mpe_ui.compare.choices import GOAL, settings_for, settings_take_long
 from mpe_ui.compare.context import NotReadyError, Setup, ViewContext
 from mpe_ui.compare.views import VIEWS
-from mpe_ui.server import scheduler
+from mpe_ui.server import components, scheduler
 from mpe_ui.state import session
 
 frame.begin()
 truth = truth_of(session.finished())
 sheets = ("compare/compare.css", "compare/projector.css") if session.projector() else ("compare/compare.css",)
-st.html(f"<style>{web.styles(*sheets)}</style>")
+components.add_styles(*sheets)
 
 with st.container(horizontal=True, horizontal_alignment="distribute", key="compare-views"):
     view = VIEWS[controls.ask_view({name: view.title for name, view in VIEWS.items()})]

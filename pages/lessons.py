@@ -3,14 +3,15 @@
 import streamlit as st
 
 from mpe_core.errors import did_you_mean, quoted
-from mpe_ui import frame, text, web
+from mpe_ui import frame, text
 from mpe_ui.lessons import lessons
 from mpe_ui.lessons.frame import beats, contents, lecture
 from mpe_ui.lessons.frame.parts import CustomPage
+from mpe_ui.server import components
 from mpe_ui.state import session
 
 frame.begin()
-st.html(f"<style>{web.styles('lessons/lesson.css')}</style>")
+components.add_styles("lessons/lesson.css")
 name = st.query_params.get("lesson", "")
 lesson = lessons().get(name)
 contents.start_at_top(name)

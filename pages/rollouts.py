@@ -4,9 +4,9 @@ import streamlit as st
 
 from mpe_core.errors import InputError
 from mpe_core.truth import truth_of
-from mpe_ui import frame, text, web
+from mpe_ui import frame, text
 from mpe_ui.rollouts import episodes, player
-from mpe_ui.server import navigation
+from mpe_ui.server import components, navigation
 from mpe_ui.shell.settings import SEED, SEEDS, Setting, ask_access, segments
 from mpe_ui.state import session
 
@@ -21,7 +21,7 @@ def link_to_compare() -> None:
 
 frame.begin()
 scenario = session.finished()
-st.html(f"<style>{web.styles('player/rollouts.css')}</style>")
+components.add_styles("player/rollouts.css")
 
 row = st.container(horizontal=True, vertical_alignment="center")
 left = row.container(horizontal=True, vertical_alignment="center", key="rollout-choices")

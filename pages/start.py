@@ -4,10 +4,10 @@ import streamlit as st
 
 from mpe_core.scenario.edits import blank
 from mpe_core.truth import truth_of
-from mpe_ui import frame, web
+from mpe_ui import frame
 from mpe_ui.glossary import glossed
 from mpe_ui.rollouts.player import show_player
-from mpe_ui.server import navigation
+from mpe_ui.server import components, navigation
 from mpe_ui.shell import opening
 from mpe_ui.start import gallery
 from mpe_ui.start.importing import show_importer
@@ -16,7 +16,7 @@ from mpe_ui.state import session
 frame.begin()
 if opening.used("start"):
     st.switch_page(navigation.script("rollouts"))
-st.html(f"<style>{web.styles('shell/start.css')}</style>")
+components.add_styles("shell/start.css")
 
 story = frame.first_example()
 truth = truth_of(story)

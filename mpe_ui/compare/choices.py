@@ -95,4 +95,5 @@ def settings_take_long(scenario: Scenario, access: str) -> bool:
     """The defaults need D, which takes a while on a large scenario. Too long a while is refused."""
     key, seconds = (scenario.subject_digest, access), setup_seconds(truth_of(scenario).drawing)
     scheduler.admit(seconds)
-    return seconds > QUICK and not scheduler.is_kept(key) and st.session_state.get("compare-settings") != key
+    known = scheduler.is_near(key, seconds) or st.session_state.get("compare-settings") == key
+    return seconds > QUICK and not known

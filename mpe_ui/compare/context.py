@@ -182,7 +182,8 @@ class ViewContext:
         st.rerun()
 
     def _is_quick(self, job: Job[Result]) -> bool:
-        return job.key in self._finished or job.seconds <= self._seconds_left
+        near = job.key in self._finished or scheduler.is_near(job.key, job.seconds)
+        return near or job.seconds <= self._seconds_left
 
     def _result(self, job: Job[R]) -> R | None:
         if not self._is_quick(job):

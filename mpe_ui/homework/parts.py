@@ -15,10 +15,10 @@ from mpe_core.exercises.question import detach
 from mpe_core.exercises.tasks import Task
 from mpe_core.lab.numerals import counted
 from mpe_core.scenario.document import Choice, Scenario
-from mpe_ui import text, web
+from mpe_ui import text
 from mpe_ui.charts.rows import shortened
 from mpe_ui.glossary import glossed
-from mpe_ui.server import navigation
+from mpe_ui.server import components, navigation
 from mpe_ui.shell import leaving
 from mpe_ui.shell.graph_view import show_graph
 from mpe_ui.state import session
@@ -34,7 +34,7 @@ _FORMULA = re.compile(r"(?<![\\$])(\$\$[^$]+\$\$|\$(?!\s)[^$\n]+(?<![\s\\])\$(?!
 
 
 def dress() -> None:
-    st.html(f"<style>{web.styles('homework/exercise.css')}</style>")
+    components.add_styles("homework/exercise.css")
 
 
 def lecturers_text(words: str, formulas: bool) -> str:

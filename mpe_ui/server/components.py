@@ -1,4 +1,4 @@
-"""Browser components on a Streamlit page."""
+"""Browser components and style sheets on a Streamlit page."""
 
 import re
 from collections.abc import Callable
@@ -17,6 +17,11 @@ def mount(entry: str, *sheets: str, key: str, **options: Any) -> Any:
     name = "mpe_" + re.sub(r"\W", "_", entry.removesuffix(".js"))
     component = st.components.v2.component(name, js=bundle(entry), css=styles(*sheets) or None)
     return component(key=key, **options)
+
+
+def add_styles(*sheets: str) -> None:
+    """Style the page itself. Streamlit dedents the text at every run, which is quick for one line."""
+    st.html(f"<style>{styles(*sheets)}</style>".replace("\n", " "))
 
 
 def on_trigger(key: str, event: str, take: Callable[[Any], None]) -> Callable[[], None]:

@@ -62,6 +62,14 @@ def is_kept(key: Hashable) -> bool:
     return key in _kept
 
 
+def is_near(key: Hashable, seconds: float) -> bool:
+    """Whether this result is kept, or is short work that somebody has begun.
+
+    A page then waits for it. If each of a class drew a first look, that would take longer than the work.
+    """
+    return key in _kept or (key in _under_way and seconds < SHORT[1])
+
+
 def is_busy() -> bool:
     """Whether anybody's work is running or waiting."""
     return bool(_jobs)

@@ -73,6 +73,11 @@ def test_equal_work_is_done_once_while_it_runs_and_taken_over_if_its_visitor_lea
 
     visitors.submit(computed, "key", first)
     assert started.wait(60)
+    assert (
+        scheduler.is_near("key", 0.5)
+        and not scheduler.is_near("key", 5)
+        and not scheduler.is_near("other", 0)
+    )
     second = visitors.submit(computed, "key", lambda _: "second", Mock(progress=lambda *_: waiting.set()))
     assert (type(second.exception()) if second.exception() else second.result()) == expected
 
