@@ -28,6 +28,7 @@ from mpe_ui.lessons.frame.lecture import taught
 from mpe_ui.server import components
 from mpe_ui.state import session
 
+pytestmark = pytest.mark.server_only("it needs no lab, so one run will do.")
 FAULTS = Path(__file__).with_name("graph_faults.js").read_text(encoding="utf-8")
 # The window, the frame of a lesson's figure in it, and whether it is a projector.
 SCREENS = {

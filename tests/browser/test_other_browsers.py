@@ -15,6 +15,10 @@ FIND = """const all = (root) => [
 return all(document).map((part) => [part.getBoundingClientRect(), part.textContent])
     .filter(([box]) => box.width)
     .map(([box, text]) => [box.x + box.width / 2, box.y + box.height / 2, text]);"""
+WATCH = """const [selector, text] = arguments;
+window.hit = false;
+const note = ({ target }) => { window.hit ||= !!target.closest(selector)?.textContent.includes(text) };
+addEventListener('click', note, { capture: true, once: true });"""
 IDLE = "[data-test-script-state=notRunning]:not(:has([data-stale=true])) .st-key-toolbar"
 
 
@@ -41,8 +45,16 @@ class Tab:
         self.send("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": moves}])
 
     def click(self, selector, text=""):
-        self.find(IDLE)
-        self.drag(self.find(selector, text))
+        """WebDriver clicks a place, so the click is repeated if the page moved the part away meanwhile."""
+
+        def hit():
+            self.find(IDLE)
+            place = self.find(selector, text)
+            self.send("ExecuteScript", script=WATCH, args=[selector, text])
+            self.drag(place)
+            return self.send("ExecuteScript", script="return window.hit", args=[])
+
+        until(hit, f"a click on {selector} {text}")
 
     def expect_states(self, count):
         until(lambda: len(self.all(".drawing .state")) == count, f"{count} states")
