@@ -7,6 +7,7 @@ import mpe_core
 from benchmarks.server import FileServer
 
 
+@pytest.mark.slow
 def test_back_and_reload_stay_on_their_pages(page, settle, server):
     def expect_at(address, title):
         expect(page).to_have_title(f"{title} · MPE Lab")

@@ -106,6 +106,7 @@ def test_a_cold_address_shows_the_verdict_and_a_reload_keeps_the_controls(page, 
     [(1280, 720, "dark", "?projector=1"), (390, 844, "light", "")],
     ids=["projector", "phone"],
 )
+@pytest.mark.slow
 def test_every_view_is_readable_and_accessible(new_page, visit, audit, width, height, scheme, query):
     page = new_page(viewport={"width": width, "height": height}, color_scheme=scheme)
     visit(page, mpe_core.load("recommender"), query, runs=10)
@@ -123,6 +124,7 @@ def test_every_view_is_readable_and_accessible(new_page, visit, audit, width, he
             assert audit(page.locator(f".st-key-{part}")) == []
 
 
+@pytest.mark.slow
 def test_names_stay_text_on_screen_and_in_every_file(page, visit):
     visit(page, ODD)
     assert page.locator(".st-key-chart-intervals .ytick").all_text_contents() == NAMES
@@ -137,6 +139,7 @@ def test_names_stay_text_on_screen_and_in_every_file(page, visit):
     assert f"“{NAMES[1]}” is best" in verdict(page).inner_text().replace("\u2060", "")
 
 
+@pytest.mark.slow
 def test_a_chart_is_saved_for_white_paper_with_what_was_just_typed(new_page, visit):
     page = visit(new_page(color_scheme="dark"), mpe_core.load("funnel"), compare_view="what-if", seed=7)
     page.get_by_role("spinbutton", name="to", exact=True).fill("0.25")
@@ -163,6 +166,7 @@ def test_a_chart_is_saved_for_white_paper_with_what_was_just_typed(new_page, vis
     assert b"/FontFile" in pdf and b"/Subtype /Image" not in pdf
 
 
+@pytest.mark.slow
 def test_long_work_shows_progress_and_gives_way(page, visit):
     visit(page, mpe_core.load("frozen-lake"), compare_view="accuracy", budget_steps=150_000_000)
     views = page.locator(".st-key-compare-views")

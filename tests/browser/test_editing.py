@@ -212,6 +212,7 @@ def test_odd_names_show_as_typed_and_keep_their_order(editor, page):
     expect(page.locator(".grid tbody th")).to_have_text(["<b>x</b>", "s2′", "=1+1"])
 
 
+@pytest.mark.slow
 def test_a_problem_is_marked_in_place_and_mended_with_one_click(editor, page):
     editor.visit("/draw?example=lemma-7:K=2")
     chance = middle(page.locator(".chance", has_text="0.6"))
@@ -227,6 +228,7 @@ def test_a_problem_is_marked_in_place_and_mended_with_one_click(editor, page):
     assert not scenario.example
 
 
+@pytest.mark.slow
 def test_layers_moves_and_deletions(editor, page):
     editor.visit("/draw?example=lemma-7:K=2")
     editor.press("Layer 2")
@@ -264,6 +266,7 @@ def test_a_finger_draws(new_page, settle):
     assert [list(layer) for layer in editor.scenario().layers] == [["s1"], ["s2", "s3"]]
 
 
+@pytest.mark.slow
 def test_stochastic_policies_the_grid_and_the_generators(editor, page):
     editor.visit("/policies?example=lemma-7:K=2")
     editor.fill(editor.state("s1"), "a1", "1/4")

@@ -71,6 +71,7 @@ def test_a_number_is_marked_and_a_variant_has_its_own(page, settle):
     expect(page.get_by_text(f"2 of {len(SHEET)} solved")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_banner_follows_a_construction_to_its_goal(page, settle):
     page.goto(f"{EXERCISES}&exercise=out-of-step")
     press(page, "Start drawing")
@@ -88,6 +89,7 @@ def test_the_banner_follows_a_construction_to_its_goal(page, settle):
     expect(page.get_by_text(f"1 of {len(SHEET)} solved")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_number_question_is_handed_out_as_a_link(new_page):
     lecturer = new_page()
     lecturer.goto(f"{EXERCISES}&exercise=set-your-own&example=lemma-7:K=16")
@@ -137,6 +139,7 @@ def test_a_malformed_goal_gets_a_message(page):
     expect(page.get_by_text("The goal cannot be checked")).to_contain_text("**x** $5")
 
 
+@pytest.mark.slow
 def test_a_counterexample_opens_in_the_editor_and_undo_takes_it_back(page, settle):
     page.goto(f"{FINDER}&claim=coupled-error-least&example=lottery")
     press(page, "Search")

@@ -78,6 +78,7 @@ def test_from_files_to_a_comparison_and_back_to_tables(page, settle):
     assert mpe_core.exact(again).values == pytest.approx([1.5, 2, 3])
 
 
+@pytest.mark.slow
 def test_the_page_asks_what_it_cannot_tell_and_forgets_it_for_the_next_import(page, settle):
     page.goto("/")
     settle(page)

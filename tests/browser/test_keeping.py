@@ -233,6 +233,7 @@ def test_the_app_works_where_storage_is_barred(app):
     expect(app.page.get_by_text("Your work is not being saved")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_a_frozen_record_is_restored_and_a_newer_one_is_left_intact(app):
     frozen = json.loads((FROZEN / "autosave-1.json").read_text(encoding="utf-8"))
     store = """({database, key, card, code, more = []}) => new Promise((done) => {
@@ -281,6 +282,7 @@ def test_an_unchanged_scenario_is_not_sent_again(app):
     assert sum(copies) == 1
 
 
+@pytest.mark.slow
 def test_an_examples_parameters_change_from_the_toolbar(app):
     app.visit(PAGE + "?example=lemma-7:K=4,gap=0.2").type_in("scenario", "number of policies", "6")
     assert app.scenario().policies == build_example("lemma-7:K=6").policies

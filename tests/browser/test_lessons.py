@@ -86,6 +86,7 @@ def test_a_clicker_goes_through_every_lesson_and_each_slide_fits(new_page, settl
     page.wait_for_url(re.compile("lesson=exercises"))
 
 
+@pytest.mark.slow
 def test_a_slider_keeps_its_arrows_quick_presses_all_count_and_a_reload_keeps_the_place(page, settle):
     page.goto("/lessons?lesson=lemma-7&beat=2&projector=1")
     settle(page)
@@ -135,6 +136,7 @@ def test_the_clicker_does_not_leap_after_a_restart(new_page, own_server, settle,
     faults[:] = [fault for fault in faults if not re.search("ERR_|Client Error|not responding", fault)]
 
 
+@pytest.mark.slow
 def test_a_reader_keeps_the_keys_and_the_tally_runs(page, settle):
     page.goto("/lessons")
     page.get_by_role("link", name="All K intervals at once").click()
@@ -168,6 +170,7 @@ def test_a_slide_opens_in_the_editor_and_back_returns_to_it(page, settle):
     expect_place(page, Place("close-reading", 9, 1))
 
 
+@pytest.mark.slow
 def test_the_right_arrow_steps_after_a_prediction_is_picked(page, settle):
     page.goto("/lessons?lesson=basics&projector=1")
     page.get_by_text("Twice as many").click()

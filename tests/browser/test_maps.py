@@ -84,6 +84,7 @@ def test_tokens_stand_on_the_cells_of_the_recording(new_page, source):
 
 
 @pytest.mark.parametrize("spec", ["frozen-lake", "frozen-lake-8x8:K=64", "cliff"])
+@pytest.mark.slow
 def test_a_map_reads_on_a_phone_a_laptop_and_a_projector(new_page, spec):
     scenario = load(spec)
     recording = record(exact(scenario), numbers=[1])
@@ -122,6 +123,7 @@ def test_the_graph_is_one_switch_away_at_the_same_moment(new_page):
     expect(view.narration).to_contain_text("Reward −100 goes to all 5 policies")
 
 
+@pytest.mark.slow
 def test_a_click_turns_an_arrow_at_every_step_or_at_one(editor, page, audit):
     before = load("frozen-lake:K=2,H=8")
     editor.visit("/policies?example=frozen-lake:K=2,H=8")

@@ -136,6 +136,7 @@ def test_a_hand_chosen_round_stays_out_of_the_statistics(still):
             still.press("End")
 
 
+@pytest.mark.slow
 def test_episodes_only_shows_g_growing_and_paths_cut_short(still, settle):
     page = still.visit("/rollouts?example=figure-4:K=16").page
     page.get_by_text("Episodes only").click()
@@ -182,6 +183,7 @@ def test_the_saved_files_keep_names_as_text(still, new_page, tmp_path):
     saved.page.wait_for_function("() => document.querySelector('.player').dataset.round > 2")
 
 
+@pytest.mark.slow
 def test_the_window_follows_the_tokens_through_a_long_scenario(still):
     still.visit("/rollouts?example=random:K=8,H=300,width=12")
     step = still.page.get_by_role("slider", name="Step")
@@ -201,6 +203,7 @@ def test_pointing_at_a_policy_traces_it(offline):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.slow
 def test_axe_finds_nothing_serious(new_page, settle, audit, scheme):
     view = Rollouts(new_page(reduced_motion="reduce", color_scheme=scheme))
     view.visit("/rollouts?example=recommender")
@@ -215,6 +218,7 @@ def test_axe_finds_nothing_serious(new_page, settle, audit, scheme):
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+@pytest.mark.slow
 def test_everything_fits_on_a_projector(new_page, settle, size):
     view = Rollouts(new_page(reduced_motion="reduce", viewport={"width": size[0], "height": size[1]}))
     page = view.visit("/rollouts?example=frozen-lake&projector=1").page

@@ -38,6 +38,7 @@ def paste(page, label, *texts):
     )
 
 
+@pytest.mark.slow
 def test_the_table_shows_the_document_and_keeps_what_it_refuses(editor, page, audit):
     editor.visit("/draw?example=lemma-7:K=2").view("Table")
     first, second = (f"Probability of s2, go, outcome {n}" for n in (1, 2))
@@ -85,6 +86,7 @@ def test_the_table_shows_the_document_and_keeps_what_it_refuses(editor, page, au
     assert (actions["jump"], actions["rest"]) == ((Outcome("win", 1, 1),), (Outcome(None),))
 
 
+@pytest.mark.slow
 def test_json_that_cannot_be_read_is_kept_and_a_pasted_scenario_overwrites_nothing(editor, page):
     mine = replace(LEMMA, title="Mine")
     editor.visit(link.link_to("/draw", link.pack(mine))).view("JSON")
