@@ -14,6 +14,10 @@ Ints = NDArray[np.int64]  # Indices too: a type checker sees a 64-bit platform.
 Bools = NDArray[np.bool_]
 Bits = NDArray[np.uint64]
 
+# Once a block this large has been freed, glibc keeps smaller ones for reuse (M_MMAP_THRESHOLD in mallopt(3)).
+# Otherwise each chunk's arrays are new pages from the system, and `coupled` takes up to half as long again.
+np.empty(2**24, dtype=np.uint8)
+
 
 def offsets(sizes: Ints | list[int]) -> Ints:
     """Where each of some back-to-back blocks starts, and then where the last one ends."""

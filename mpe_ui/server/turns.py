@@ -13,6 +13,8 @@ from threading import Event, RLock, get_ident
 
 # A turn that lasts longer than this many seconds is no longer waited for.
 LAPSE = 0.1
+# A job that has waited so many seconds goes next, or an overloaded server would never end it.
+PATIENCE = 1.0
 
 _lock = RLock()
 # Each thread in the line, with its rank and its signal to go on.
@@ -36,13 +38,17 @@ def page() -> Iterator[None]:
 
 def wait(used: float = 0, meanwhile: Callable[[], None] = lambda: None) -> None:
     """Give way to all who have `used` fewer seconds, or as few and came first."""
-    granted = Event()
+    granted, began = Event(), time.monotonic()
+    arrival = _arrival.get() or began
     with _lock:
-        _line[get_ident()] = (used, _arrival.get() or time.monotonic()), granted
+        _line[get_ident()] = (used, arrival), granted
         _pass_on()
     while not granted.wait(LAPSE):
         meanwhile()
-        _pass_on()
+        with _lock:
+            if not granted.is_set():
+                _line[get_ident()] = (used * (time.monotonic() < began + PATIENCE), arrival), granted
+                _pass_on()
 
 
 def leave() -> None:

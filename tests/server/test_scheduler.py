@@ -140,6 +140,26 @@ def test_pages_run_one_at_a_time_in_their_order_and_one_that_awaits_a_result_sta
     assert order == ["first", "second", "third", "fourth", "awaiting"]
 
 
+def test_a_job_ends_although_pages_never_stop_coming(visitors, monkeypatch):
+    monkeypatch.setattr(scheduler, "SLICE", 0.0)
+    monkeypatch.setattr(turns, "PATIENCE", 0.0)
+    over = Event()
+
+    def pages():
+        while not over.is_set():
+            with turns.page():
+                sleep(0.005)
+
+    for _ in range(4):
+        visitors.submit(pages)
+    while len(turns._line) < 3:
+        sleep(0.001)
+    try:
+        assert visitors.submit(scheduler.run, lambda progress: progress(0, "") or "done").result(30) == "done"
+    finally:
+        over.set()
+
+
 def test_a_job_that_falls_silent_does_not_hold_the_others_up(visitors, monkeypatch):
     monkeypatch.setattr(scheduler, "SLICE", 0.0)
     holding, over = Event(), Event()
