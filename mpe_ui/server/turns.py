@@ -43,7 +43,8 @@ def wait(used: float = 0, meanwhile: Callable[[], None] = lambda: None) -> None:
     with _lock:
         _line[get_ident()] = (used, arrival), granted
         _pass_on()
-    while not granted.wait(LAPSE):
+    # Each waking interrupts the holder, so the members of a long line look less often.
+    while not granted.wait(min(LAPSE * (1 + len(_line) / 2), PATIENCE)):
         meanwhile()
         with _lock:
             if not granted.is_set():

@@ -85,6 +85,7 @@ def test_equal_work_is_done_once_while_it_runs_and_taken_over_if_its_visitor_lea
 def test_long_jobs_advance_evenly_and_a_newcomer_goes_first(visitors, monkeypatch):
     monkeypatch.setattr(scheduler, "SLICE", 0.0)
     monkeypatch.setattr(turns, "LAPSE", 60.0)
+    monkeypatch.setattr(turns, "PATIENCE", 60.0)
     together, order, ticks = Barrier(4), [], {}
     # Each reading of a thread's clock is one tick, so that the test does not depend on the machine's load.
     monkeypatch.setattr(
@@ -142,7 +143,7 @@ def test_pages_run_one_at_a_time_in_their_order_and_one_that_awaits_a_result_sta
 
 def test_a_job_ends_although_pages_never_stop_coming(visitors, monkeypatch):
     monkeypatch.setattr(scheduler, "SLICE", 0.0)
-    monkeypatch.setattr(turns, "PATIENCE", 0.0)
+    monkeypatch.setattr(turns, "PATIENCE", 0.05)
     over = Event()
 
     def pages():
