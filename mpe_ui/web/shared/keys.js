@@ -24,7 +24,13 @@ export function clickedControl(event) {
  * and so does a menu or a form, to close at Escape. @param {Element | null} control */
 function release(control) {
   const keeps = () => control?.closest("[aria-haspopup], [role=dialog], [role=combobox]");
-  setTimeout(() => control?.contains(focused()) && !keeps() && focused()?.blur());
+  const leave = () => {
+    removeEventListener("keydown", leave, true);
+    if (control?.contains(focused()) && !keeps()) focused()?.blur();
+  };
+  setTimeout(leave);
+  // On a busy page, a key can overtake the timer.
+  addEventListener("keydown", leave, true);
 }
 
 // Each component has its own copy of this module, and the page needs one pair of listeners.
