@@ -41,7 +41,9 @@ ANSWER = """(live) => { window.answer = new Promise((done) => {
   WebSocket.prototype.send = function (bytes) {
     const began = performance.now();
     (WebSocket.prototype.send = send).call(this, bytes);
-    const look = () => said() !== before && document.querySelector(live)
+    const whole = () => !document.querySelector(".st-key-verdict")?.textContent.includes("So far")
+      && document.querySelectorAll("[data-stale=false] .js-plotly-plot").length === 2;
+    const look = () => said() !== before && whole() && document.querySelector(live)
       ? done(performance.now() - began) : setTimeout(look, 4);
     look();
   };

@@ -4,6 +4,7 @@ In the browser NumPy's default integer has 32 bits, and overflows without a word
 which is what NumPy returns and `reduceat` demands, and a count of samples or rounds is always made `int64`.
 """
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ def distinct(keys: Ints, size: int) -> tuple[Ints, Ints]:
         values, index = np.unique(keys, return_inverse=True)
         return values, index.reshape(keys.shape)
     # Tables are 2 to 4 times as fast as that. A sparse one takes twice as long to scan as the keys to sort.
-    if size > 16 * keys.size:
+    # In the browser NumPy sorts without vector instructions, 35 times more slowly.
+    if size > 16 * keys.size and sys.platform != "emscripten":
         ordered = np.sort(keys.astype(np.uint32), axis=None)
         values = ordered[opens(ordered)].astype(np.intp)
     else:
