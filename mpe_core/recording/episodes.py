@@ -31,7 +31,7 @@ class EpisodesRun:
     def route_occupancy(self, route: int) -> Floats:
         """(Z,) how often a route plays each pair."""
         truth = self.recording.truth
-        drawing = truth.drawing.with_table(self.routes.policies[:, [route]], [""])
+        drawing = truth.drawing.with_table(self.routes.policies[:, [route]])
         return pair_occupancy(drawing, truth.model.probability)[:, 0]
 
 

@@ -116,7 +116,7 @@ class Recording:
             table[pair, members] = 1
         rng = np.random.default_rng((self.seed, _STEERED, kept.number))
         oracle = SteeredOracle(Simulator(self.truth.model, rng), answers)
-        steps = coupled_steps(drawing.with_table(table, drawing.policy_names), oracle, rng, 1)
+        steps = coupled_steps(drawing.with_table(table), oracle, rng, 1)
         return [_moves(step.pairs[:, 0], step.outcomes[:, 0], repeat(1)) for step in steps]
 
 

@@ -15,7 +15,7 @@ from mpe_core.sampling.oracle import CUT
 from mpe_core.scenario.document import Scenario
 from mpe_core.scenario.numbers import chance_value
 from mpe_ui.graph.map_data import map_data
-from mpe_ui.graph.scene import Budget, Marks, ends, scene_of
+from mpe_ui.graph.scene import Budget, Marks, Scene, ends, scene_of
 from mpe_ui.palette import policy_colour
 
 # Idle marks are faded and never repainted, so the player can hold more than the editor can.
@@ -58,7 +58,8 @@ class PlayerData:
             "id": name,
             "title": self._scenario.title,
             "seed": self._recording.seed,
-            **_pictures(self._scenario, window, self._shown(), self._marks or {}, budget),
+            "scene": _scene(self._scenario, window, self._shown(), self._marks or {}, budget),
+            "map": map_data(self._scenario),
             "policies": [
                 {
                     "name": name,
@@ -128,22 +129,20 @@ class PlayerData:
         return played
 
 
-def _pictures_key(scenario: Scenario, window: Window, shown: Bools, marks: Marks, budget: Budget) -> Hashable:
+def _scene_key(scenario: Scenario, window: Window, shown: Bools, marks: Marks, budget: Budget) -> Hashable:
     return scenario.subject_digest, repr(scenario.view), window, shown.tobytes(), tuple(marks.items()), budget
 
 
-@cached(LRUCache(16), _pictures_key, Lock())
-def _pictures(
-    scenario: Scenario, window: Window, shown: Bools, marks: Marks, budget: Budget
-) -> dict[str, Any]:
-    """The graph and the map, which serve every seed. Nobody is offered an arrow that cannot be taken."""
+@cached(LRUCache(16), _scene_key, Lock())
+def _scene(scenario: Scenario, window: Window, shown: Bools, marks: Marks, budget: Budget) -> Scene:
+    """It serves every seed. Nobody is offered an arrow that cannot be taken."""
     scene = scene_of(scenario, window, shown=shown, marks=marks, budget=budget)
     for state in scene["states"]:
         for action in state["actions"]:
             for outcome in action["outcomes"]:
                 if chance_value(outcome["p"]) == 0:
                     outcome["tone"] = "never"
-    return {"scene": scene, "map": map_data(scenario)}
+    return scene
 
 
 def axis_range(recording: Recording) -> tuple[float, float]:
