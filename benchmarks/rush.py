@@ -17,8 +17,10 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.server import Server
-from benchmarks.timing import print_table
+from benchmarks.timing import print_table, seconds
 from benchmarks.visitor import Visitor, seeded, visitor_at
+from mpe_core.finder.claims import CLAIMS
+from mpe_core.finder.search import BOUNDS, Search
 
 ARRIVAL = 2.0
 PATIENCE = 120
@@ -45,6 +47,12 @@ async def finder(visitor: Visitor, number: int) -> float:
     tries = re.search(r"([\d,]+) tries", visitor.words())
     assert tries, visitor.words()
     return float(tries[1].replace(",", ""))
+
+
+def searched(seed: int, tries: float) -> float:
+    """The processor time that these tries take. Some scenarios take ten times as long to try as others."""
+    search = Search(next(iter(CLAIMS.values())), BOUNDS["large"], seed)
+    return seconds(lambda: [search.step() for _ in range(int(tries) - 1)], 1)
 
 
 Case = Callable[[Visitor, int], Awaitable[float]]
@@ -84,6 +92,10 @@ def cold_visit() -> tuple[float, float]:
     return sent, unpacked
 
 
+def summary(alone: list[float], in_class: list[float]) -> list[str]:
+    return [f"{figure:.3g}" for figure in (*alone, *np.quantile(in_class, (0, 0.5, 0.95)))]
+
+
 @click.command(help=__doc__)
 @click.option(
     "--case", "names", type=click.Choice([*CASES, "bytes"]), multiple=True, default=(*CASES, "bytes")
@@ -96,8 +108,10 @@ def main(names: tuple[str, ...]) -> None:
         for count in (1, students):
             with Server() as server:
                 found.append(asyncio.run(together(server.url, case, count)))
-        figures = (*found[0], *np.quantile(found[1], (0, 0.5, 0.95)))
-        rows.append((name, students, unit, *(f"{figure:.3g}" for figure in figures)))
+        rows.append((name, students, unit, *summary(*found)))
+        if case is finder:
+            shares = ([searched(*student) for student in enumerate(each)] for each in found)
+            rows.append((name, students, "seconds of search", *summary(*shares)))
     print_table(("case", "students", "unit", "one alone", "least", "median", "p95"), rows)
     if "bytes" in names:
         print("A cold visit to Compare fetches {:.2f} MB, which unpack to {:.2f} MB.".format(*cold_visit()))

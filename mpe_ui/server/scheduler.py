@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from functools import partial
-from threading import Lock
+from threading import Lock, get_ident
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -112,7 +112,7 @@ def computed(
             first, outcome = _under_way.setdefault(key, (job, own))
         if first is job:
             break
-        turns.leave()
+        turns.leave(first.thread)
         while not wait([outcome], SHOW_EVERY).done:
             job.show(*first.latest)
         turns.resume()
@@ -138,6 +138,7 @@ class _Job:
 
     def __init__(self, place: DeltaGenerator | None) -> None:
         self.used = 0.0
+        self.thread: int | None = None  # None if a worker has the job.
         self.latest = (0.0, "")
         self._place = place
         self._show_at = time.monotonic() + SHOW_EVERY
@@ -169,6 +170,7 @@ class _Job:
         self.show(share, doing)
 
     def _run_here(self, work: Callable[[Progress], T]) -> T:
+        self.thread = get_ident()
         self._begin_slice()
         return work(self._report)
 

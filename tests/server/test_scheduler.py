@@ -120,14 +120,20 @@ def test_pages_run_one_at_a_time_in_their_order_and_one_that_awaits_a_result_sta
     visitors, monkeypatch
 ):
     monkeypatch.setattr(turns, "LAPSE", 60.0)
+    monkeypatch.setattr(turns, "PATIENCE", 60.0)
     order, started, over = [], Event(), Event()
+
+    def job(progress):
+        started.set()
+        while not over.is_set():
+            progress(0, "")
 
     def page(name, action):
         with turns.page():
             action()
             order.append(name)
 
-    visitors.submit(computed, "key", lambda _: (started.set(), over.wait(60)))
+    visitors.submit(computed, "key", job)
     assert started.wait(60)
     with turns.page():
         for name in ("awaiting", "second", "third"):
@@ -139,6 +145,25 @@ def test_pages_run_one_at_a_time_in_their_order_and_one_that_awaits_a_result_sta
     page("fourth", over.set)
     visitors.shutdown()
     assert order == ["first", "second", "third", "fourth", "awaiting"]
+
+
+def test_a_job_that_a_page_awaits_goes_before_later_pages(visitors, monkeypatch):
+    monkeypatch.setattr(scheduler, "SLICE", 0.0)
+    monkeypatch.setattr(turns, "LAPSE", 60.0)
+    monkeypatch.setattr(turns, "PATIENCE", 60.0)
+    order = []
+
+    def job():
+        computed("key", lambda progress: (progress(0, ""), order.append("job")))
+
+    with turns.page():
+        for visit in (job, turns.page()(job), turns.page()(lambda: order.append("later page"))):
+            ahead = len(turns._line)
+            visitors.submit(visit)
+            while len(turns._line) == ahead:
+                sleep(0.001)
+    visitors.shutdown()
+    assert order == ["job", "later page"]
 
 
 def test_a_job_ends_although_pages_never_stop_coming(visitors, monkeypatch):
