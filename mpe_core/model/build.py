@@ -45,9 +45,9 @@ def _arrays(scenario: Scenario) -> Model:
     number: dict[str | None, int] = {state: index for index, state in enumerate([*states, None])}
     arrows = [outcomes for actions in states.values() for outcomes in actions.values()]
     listed = list(chain.from_iterable(arrows))
-    first_listed = offsets(list(map(len, arrows)))
+    first_listed = offsets(np.fromiter(map(len, arrows), np.intp))
     pair = np.repeat(np.arange(len(arrows)), np.diff(first_listed))
-    chance = np.array(list(map(cache(chance_value), [outcome.p for outcome in listed])), dtype=float)
+    chance = np.fromiter(map(cache(chance_value), [outcome.p for outcome in listed]), float)
     drawn = np.flatnonzero(chance > 0)
     first_pair = offsets([len(actions) for actions in states.values()])
     drawing = Drawing(
@@ -58,8 +58,8 @@ def _arrays(scenario: Scenario) -> Model:
         first_state=offsets([len(layer) for layer in scenario.layers if layer]),
         first_pair=first_pair,
         first_outcome=offsets(np.bincount(pair[drawn])),
-        successor=np.array([number[outcome.to] for outcome in listed])[drawn],
-        reward=np.array([outcome.reward for outcome in listed], dtype=float)[drawn],
+        successor=np.fromiter([number[outcome.to] for outcome in listed], np.intp)[drawn],
+        reward=np.fromiter([outcome.reward for outcome in listed], float)[drawn],
         policy=_policy_table(scenario, first_pair),
     )
     probability = chance / np.bincount(pair, chance)[pair]
@@ -74,12 +74,13 @@ def _policy_table(scenario: Scenario, first_pair: Ints) -> Floats:
     shares = cache(_shares)
     table = np.zeros((first_pair[-1], len(scenario.policies)))
     for k, policy in enumerate(scenario.policies.values()):
-        table[
-            [first_of[s] + place_of[s][choice] for s, choice in policy.items() if isinstance(choice, str)], k
-        ] = 1
-        mixes = {state: choice for state, choice in policy.items() if not isinstance(choice, str)}
-        pairs = [first_of[state] + place_of[state][action] for state, mix in mixes.items() for action in mix]
-        table[pairs, k] = [share for mix in mixes.values() for share in shares(*mix.values())]
+        pairs = [first_of[s] + place_of[s][choice] for s, choice in policy.items() if isinstance(choice, str)]
+        table[np.fromiter(pairs, np.intp), k] = 1
+        if len(pairs) < len(policy):
+            mixes = {state: choice for state, choice in policy.items() if not isinstance(choice, str)}
+            pairs = [first_of[s] + place_of[s][action] for s, mix in mixes.items() for action in mix]
+            chances = [share for mix in mixes.values() for share in shares(*mix.values())]
+            table[np.fromiter(pairs, np.intp), k] = chances
     # With no entry, a state has one action or is out of the policy's reach: its first action will do.
     table[first_pair[:-1]] += np.add.reduceat(table, first_pair[:-1]) == 0
     return table

@@ -23,6 +23,7 @@ NESTING_LIMIT = 32
 LARGE = 5_000_000
 _one_at_a_time = Lock()
 _ACTIONS = dict[str, tuple[Outcome, ...]]
+_POLICY = dict[str, str | dict[str, Chance]]
 
 
 class HomeworkFileError(InputError):
@@ -50,8 +51,8 @@ class _Saved(TypedDict, total=False):
     format: int
     title: str
     description: str
-    layers: list[dict[str, dict[str, tuple[Outcome, ...]]]]
-    policies: Any
+    layers: list[dict[str, _ACTIONS]]
+    policies: dict[str, _POLICY]
     view: Any
     settings: Any
     exercise: Any
@@ -157,7 +158,10 @@ def _document(raw: Any, typed: bool) -> Scenario:
         {state: _actions(state, raw if typed else _typed(state, raw), sound) for state, raw in layer.items()}
         for layer in file.layers
     ]
-    policies = {name: _policy(name, raw, sound) for name, raw in file.policies.items()}
+    policies = {
+        name: _policy(name, raw if typed else _typed_policy(name, raw), sound)
+        for name, raw in file.policies.items()
+    }
     example = file.settings.get("example")
     example = file.settings.pop("example") if example and isinstance(example, str) else ""
     extras = file.view, file.settings, file.exercise
@@ -246,23 +250,27 @@ def _actions(state: str, actions: Actions, sound: set[Chance]) -> Actions:
     return actions or ending()
 
 
-def _policy(name: str, raw: Any, sound: set[Chance]) -> Policy:
-    def place(state: str) -> str:
-        return f"Policy {quoted(name)} at state {quoted(state)}"
-
+def _typed_policy(name: str, raw: Any) -> Policy:
     policy = _convert(raw, dict[str, Any], f"Policy {quoted(name)}")
     for state, choice in policy.items():
-        if isinstance(choice, str):
-            continue
-        if not isinstance(choice, dict):
-            raise InputError(
-                f"{place(state)}: write an action's name in quotes, or actions with probabilities."
-            )
-        for action, chance in choice.items():
+        if not isinstance(choice, str | dict):
+            cause = "write an action's name in quotes, or actions with probabilities."
+            raise InputError(f"{_choice_place(name, state)}: {cause}")
+        for action, chance in choice.items() if isinstance(choice, dict) else ():
             if type(chance) not in (int, float, str):
-                raise InputError(f"{place(state)}: the probability of {quoted(action)} must be a number.")
-            if chance not in sound:
-                sound.add(_checked_chance(chance, partial(place, state)))
+                cause = f"the probability of {quoted(action)} must be a number."
+                raise InputError(f"{_choice_place(name, state)}: {cause}")
+    return policy
+
+
+def _choice_place(name: str, state: str) -> str:
+    return f"Policy {quoted(name)} at state {quoted(state)}"
+
+
+def _policy(name: str, policy: Policy, sound: set[Chance]) -> Policy:
+    for state, choice in policy.items():
+        if not isinstance(choice, str) and not sound.issuperset(choice.values()):
+            sound.update(_checked_chance(p, partial(_choice_place, name, state)) for p in choice.values())
     return policy
 
 
