@@ -40,8 +40,8 @@ class Visitor:
 
     def __init__(self, connection: ClientConnection) -> None:
         self.page = ""
-        self.first_chart = self.first_result = 0.0
-        """When the first chart arrived, and the first with a method's results."""
+        self.asked = self.first_chart = self.first_result = 0.0
+        """When the latest request left, the first chart arrived, and the first with a method's results."""
         self._query = ""
         self._scenario = _example("recommender")
         self._connection = connection
@@ -65,6 +65,12 @@ class Visitor:
         button = next(part for part in self._parts("button") if part.label == label)
         typed = WidgetState(id=self._find(seed[0]).id, double_value=seed[1])
         await self._run(typed, WidgetState(id=button.id, trigger_value=True))
+
+    async def choose(self, key: str, label: str) -> None:
+        """Click an option of the segmented control with this key."""
+        change = WidgetState(id=self._find(key).id)
+        change.string_array_value.data.append(label)
+        await self._run(change)
 
     async def visit(self, address: str) -> None:
         self.page, _, self._query = address.partition("?")
@@ -122,7 +128,9 @@ class Visitor:
 
     def _find(self, key: str) -> Any:
         return next(
-            part for part in self._parts("bidi_component", "number_input") if part.id.endswith(f"-{key}")
+            part
+            for part in self._parts("bidi_component", "number_input", "button_group")
+            if part.id.endswith(f"-{key}")
         )
 
     async def _edit(self, rng: random.Random) -> None:
@@ -153,6 +161,7 @@ class Visitor:
         request.rerun_script.fragment_id = fragment
         request.rerun_script.widget_states.widgets.extend(changes)
         request.rerun_script.cached_message_hashes.extend(self._cache)
+        self.asked = time.perf_counter()
         await self._connection.send(request.SerializeToString())
         used = dict(self._cache) if fragment else {}
         while True:

@@ -6,7 +6,7 @@ the parts that it leaves alone. The order of states, actions and policies is par
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -102,14 +102,27 @@ class Scenario:
 
     def to_json(self) -> str:
         """The scenario file, with a line for each state and each policy so that it reads well in a diff."""
+        return self.json_beginning() + self.json_ending()
+
+    def json_beginning(self) -> str:
+        """The file up to its policies, which is nearly all of a large one."""
         parts = [f'"format": {FORMAT}', f'"title": {_line(self.title)}']
         if self.description:
             parts.append(f'"description": {_line(self.description)}')
         layers = [_block("{}", _entries(layer), "    ") for layer in self.layers]
         parts.append('"layers": ' + _block("[]", layers, "  "))
         parts.append('"policies": ' + _block("{}", _entries(self.policies), "  "))
-        parts += _entries({name: value for name, value in self._extras().items() if value})
-        return _block("{}", parts, "") + "\n"
+        return "{\n  " + ",\n  ".join(parts)
+
+    def json_ending(self) -> str:
+        extras = _entries({name: value for name, value in self._extras().items() if value})
+        return "".join(f",\n  {entry}" for entry in extras) + "\n}\n"
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "Scenario":
+        """As `replace`, but what takes a pass through the MDP is not worked out again."""
+        other = replace(self, settings=settings)
+        vars(other).update(subject_digest=self.subject_digest, layer_of=self.layer_of)
+        return other
 
     @cached_property
     def subject_digest(self) -> str:

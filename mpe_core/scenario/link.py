@@ -7,6 +7,7 @@ import base64
 import binascii
 import re
 import zlib
+from collections.abc import Callable
 from typing import Protocol
 from urllib.parse import unquote
 
@@ -30,9 +31,21 @@ class Document(Protocol):
 
 def pack(scenario: Document) -> str:
     """The code of a scenario, finished or not, or of an assignment."""
-    file = scenario.to_json().encode()
-    limits.require("bytes in the scenario", len(file), limits.FILE_BYTES)
-    return f"{VERSION}." + base64.urlsafe_b64encode(zlib.compress(file)).decode().rstrip("=")
+    return packer(scenario.to_json())("")
+
+
+def packer(beginning: str) -> Callable[[str], str]:
+    """A function from a file's ending to its code. Each of many files that begin alike is then quick."""
+    file, deflater = beginning.encode(), zlib.compressobj()
+    size, deflated = len(file), deflater.compress(file)
+
+    def code(ending: str) -> str:
+        limits.require("bytes in the scenario", size + len(ending.encode()), limits.FILE_BYTES)
+        rest = deflater.copy()
+        whole = deflated + rest.compress(ending.encode()) + rest.flush()
+        return f"{VERSION}." + base64.urlsafe_b64encode(whole).decode().rstrip("=")
+
+    return code
 
 
 def unpack(code: str) -> Scenario:

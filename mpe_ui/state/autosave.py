@@ -142,7 +142,7 @@ def _record(version: Version) -> dict[str, Any]:
     return {
         "version": RECORD_VERSION,
         "drawing": version.drawing,
-        "code": _code(scenario),
+        "code": _packer(scenario)(scenario.json_ending()),
         "title": scenario.title[:200],
         "summary": summary(scenario),
         "digest": scenario.digest,
@@ -151,10 +151,10 @@ def _record(version: Version) -> dict[str, Any]:
 
 
 @cached(
-    lru_by_size(len, total=20_000_000, fewest=1, most=64),
-    lambda scenario: scenario.digest,
+    lru_by_size(lambda packer: len(packer("")), total=20_000_000, fewest=1, most=64),
+    lambda scenario: (scenario.subject_digest, scenario.title, scenario.description),
     condition=Condition(),
 )
-def _code(scenario: Scenario) -> str:
-    """A class that opens one link stores the same text."""
-    return link.pack(scenario)
+def _packer(scenario: Scenario) -> Callable[[str], str]:
+    """Every control changes the settings. With 49,000 states, packing it all again would take 0.4 s."""
+    return link.packer(scenario.json_beginning())

@@ -55,7 +55,7 @@ class History:
         """Change settings, which is no step to undo."""
         settings = {**self.scenario.settings, **changes}
         if settings != self.scenario.settings:
-            self.now = replace(self.now, scenario=replace(self.scenario, settings=settings))
+            self.now = replace(self.now, scenario=self.scenario.with_settings(settings))
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
@@ -82,7 +82,7 @@ class History:
         version, weight = source.pop()
         trail.append((self.now, weight))
         if version.drawing == self.now.drawing and version.scenario.settings != self.scenario.settings:
-            version = replace(version, scenario=replace(version.scenario, settings=self.scenario.settings))
+            version = replace(version, scenario=version.scenario.with_settings(self.scenario.settings))
         self._turn_to(version)
 
 

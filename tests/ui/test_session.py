@@ -1,9 +1,10 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mpe_core import InputError
+from mpe_core import InputError, Scenario
 from mpe_core.examples import build_example
 from mpe_core.scenario import link
 from mpe_ui.shell import sharing
@@ -64,6 +65,21 @@ def test_a_drawing_edited_and_left_in_one_run_is_still_saved():
     app.session_state["history"].open(build_example("strangers"))
     titles = [link.unpack(code).title for code in app.run().session_state["codes"]]
     assert titles == ["Last edit", "Nothing in common"]
+
+
+def test_every_change_is_saved_and_a_setting_does_not_write_the_mdp_again():
+    history = History(replace(LOTTERY, title="Written nowhere else"))
+
+    def saved():
+        return link.unpack(autosave._record(history.now)["code"])
+
+    for change in ({"description": "New"}, {"view": {"a": 1}}, {"policies": {}}, {"title": ""}):
+        history.commit(replace(history.scenario, **change))
+        assert saved().to_json() == history.scenario.to_json()
+    with patch.object(Scenario, "json_beginning", side_effect=AssertionError):
+        for seed in (1, 2):
+            history.adjust({"seed": seed})
+            assert saved() == history.scenario and saved().settings == {"seed": seed}
 
 
 @pytest.mark.parametrize("stored", [7, {}, {"version": 1, "drawing": "a", "code": "1.eJw"}])
