@@ -1,4 +1,7 @@
-"""`lean` on Taxi, and how soon `reach` refuses. Run with `python -m benchmarks.large_models`."""
+"""`lean` on Taxi, `replay` on the lake, and how soon `reach` refuses.
+
+Run with `python -m benchmarks.large_models`.
+"""
 
 import tracemalloc
 from collections.abc import Iterator
@@ -16,8 +19,16 @@ def taxi() -> Iterator[list[str]]:
         scenario = mpe_core.from_gymnasium("Taxi-v4", horizon=horizon)
         for budget in BUDGETS:
             runs = (partial(mpe_core.compare, scenario, budget=budget, methods=m) for m in ("pooled", "lean"))
-            pooled, lean = (seconds(run, 2) for run in runs)
+            pooled, lean = (seconds(run, 5) for run in runs)
             yield [str(horizon), f"{budget:,}", f"{pooled:.2f} s", f"{lean:.2f} s", f"{lean / pooled:.1f}×"]
+
+
+def lake() -> Iterator[list[str]]:
+    for spec in ("frozen-lake:K=40", "frozen-lake:K=64", "frozen-lake:K=64,H=50"):
+        for accuracy in (0.05, 0.02):
+            run = partial(mpe_core.compare, mpe_core.load(spec), accuracy=accuracy, access="episodes")
+            plain, replay = (seconds(partial(run, methods=m), 2) for m in ("monte-carlo:betting", "replay"))
+            yield [f"`{spec}`", str(accuracy), f"{plain:.2f} s", f"{replay:.2f} s", f"{replay / plain:.1f}×"]
 
 
 def refusal() -> Iterator[list[str]]:
@@ -41,6 +52,7 @@ def refusal() -> Iterator[list[str]]:
 
 def main() -> None:
     print_table(("Taxi's horizon", "budget", "`pooled`", "`lean`", "ratio"), taxi())
+    print_table(("scenario", "accuracy", "`monte-carlo:betting`", "`replay`", "ratio"), lake())
     print_table(("`reach` refuses", "time, with building the model", "peak memory"), refusal())
 
 

@@ -52,7 +52,7 @@ async def finder(visitor: Visitor, number: int) -> float:
 def searched(seed: int, tries: float) -> float:
     """The processor time that these tries take. Some scenarios take ten times as long to try as others."""
     search = Search(next(iter(CLAIMS.values())), BOUNDS["large"], seed)
-    return seconds(lambda: [search.step() for _ in range(int(tries) - 1)], 1)
+    return sum(seconds(search.step, 1) for _ in range(int(tries) - 1))
 
 
 Case = Callable[[Visitor, int], Awaitable[float]]

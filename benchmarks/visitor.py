@@ -127,11 +127,8 @@ class Visitor:
         ]
 
     def _find(self, key: str) -> Any:
-        return next(
-            part
-            for part in self._parts("bidi_component", "number_input", "button_group")
-            if part.id.endswith(f"-{key}")
-        )
+        parts = self._parts("bidi_component", "number_input", "button_group")
+        return next(part for part in parts if part.id.endswith(f"-{key}"))
 
     async def _edit(self, rng: random.Random) -> None:
         state = rng.choice(list(self._scenario.layer_of))
