@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mpe_core.arrays import Bits, Bools, Floats, Ints, offsets, scramble
+from mpe_core.arrays import Bits, Bools, Floats, Ints, offsets, opens, scramble
 
-PLACES = 8  # binary places that are compared for all rounds at once; the few ties are then settled singly
+PLACES = 7  # binary places that are compared for all rounds at once; the few ties are then settled singly
 
 
 def pack(marks: Bools) -> Bits:
@@ -36,17 +36,17 @@ def sample(rng: np.random.Generator, which: Ints, upper: Floats, rounds: Bits) -
 
 
 def _below(rng: np.random.Generator, which: Ints, edges: Floats, tied: Bits) -> Bits:
-    """Whether each round's random number is below the edge: the first binary place that differs decides."""
-    source = np.cumsum(np.diff(which, prepend=which[0]) > 0)
+    """Whether each round's random number is below the edge: it is if it has the 0 where they first differ."""
+    source = opens(which).cumsum() - 1
     remainder, leading = np.modf(edges * 2**PLACES)
-    ones = -(leading.astype(np.uint64) >> np.arange(PLACES, dtype=np.uint64)[::-1, None] & 1)
+    edge_zeros = (leading.astype(np.uint64) >> np.arange(PLACES, dtype=np.uint64)[::-1, None] & 1) - 1
     below = np.zeros_like(tied)
-    for one in ones[..., None]:
-        differs = rng.bit_generator.random_raw((source[-1] + 1, tied.shape[1])).take(source, axis=0)
-        differs ^= one
+    for edge_zero in edge_zeros[..., None]:
+        zero = rng.bit_generator.random_raw((source[-1] + 1, tied.shape[1])).take(source, axis=0)
+        differs = zero ^ edge_zero
         differs &= tied
         tied ^= differs
-        differs &= one
+        differs &= zero
         below |= differs
     words = np.flatnonzero(tied != 0)
     marks = np.unpackbits(tied.take(words).view(np.uint8), bitorder="little").view(bool)

@@ -14,7 +14,7 @@ from mpe_core.sampling.oracle import Simulator
 LEAST_ENTRIES = 2**16  # policies × rounds; fewer do not repay the set-up
 MOST_EFFORT = 300  # per policy and layer, in rows of flows; past this, paths are faster
 SAMPLING_EFFORT = 8  # for each outcome that is sampled
-CHUNK_WORDS = 2**17
+CHUNK_WORDS = 2**18
 
 
 def bitwise_totals(
@@ -33,7 +33,8 @@ def bitwise_totals(
     for done in range(0, total, size):
         now = np.arange(min(size, total - done), dtype=np.int64)
         marks = np.zeros((len(places), -(-len(now) // 64) * 64), dtype=bool)
-        marks[row.take(np.searchsorted(ends, done + now, side="right"), axis=1), now] = True
+        column = np.searchsorted(ends, done + now, side="right")
+        marks.ravel()[row.take(column, axis=1) * marks.shape[1] + now] = True
         at_places = bits.pack(marks[:going])
         for stage in stages:
             at_places = stage.advance(simulator, rng, at_places, totals)
