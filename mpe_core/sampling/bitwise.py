@@ -28,7 +28,9 @@ def bitwise_totals(
     going = np.count_nonzero(places < drawing.end * policies)
     if (stages := _stages(drawing, places[:going])) is None:
         return None
-    size = 64 * max(CHUNK_WORDS // max((stage.rows for stage in stages), default=1), 16)
+    # Marking the starts takes a word for each policy and round, which would outweigh a narrow model's rows.
+    rows = max([16 * policies, *(stage.rows for stage in stages)])
+    size = 64 * max(CHUNK_WORDS // rows, 16)
     totals, ends, row = np.zeros(policies), np.cumsum(rounds), row.reshape(states.shape)
     for done in range(0, total, size):
         now = np.arange(min(size, total - done), dtype=np.int64)

@@ -11,6 +11,7 @@ import pytest
 
 from mpe_core import InputError, exact, limits, load
 from mpe_core.scenario import link, reader
+from mpe_core.scenario.document import Outcome, Scenario
 from mpe_core.scenario.reader import parse
 from tests.reference.running import keys, run
 from tests.reference.scenarios import arrow, coins, last_coin, scenario_of
@@ -191,3 +192,11 @@ def test_memory_does_not_grow_with_the_budget(key):
             run(scenario, key, budget=budget)
         peaks += peak
     assert peaks[2] < 1.5 * peaks[1] + 25_000_000
+
+
+def test_many_coupled_rounds_of_a_narrow_model_take_little_memory():
+    actions = {"win": (Outcome(None, reward=1),), "lose": (Outcome(None),)}
+    policies = {str(p): {"s": {"win": p, "lose": 1 - p}} for p in (0.1, 0.2, 0.3, 0.4)}
+    with memory_peak() as peak:
+        run(Scenario(({"s": actions},), policies), "coupled", budget=5_000_000)
+    assert peak[0] < 40_000_000
