@@ -32,7 +32,7 @@ def measured(path: Path) -> Iterator[list[str]]:
         text = scenario.to_json()
         del scenario
         path.write_text(text, encoding="utf-8")
-        plain, loading = seconds(partial(json.loads, text)), seconds(partial(load_anew, path))
+        plain, loading = seconds(partial(json.loads, text), 5), seconds(partial(load_anew, path), 5)
         yield [name, f"{len(text) / 1e6:.1f}", f"{loading:.2f}", f"{loading / plain:.1f}"]
 
 
