@@ -44,10 +44,11 @@ def problems(scenario: Scenario) -> Iterator[Problem]:
     sums_to_one = cache(lambda *chances: not any(_chance_faults(chances)))
     for name, policy in scenario.policies.items():
         for state, choice in policy.items():
+            actions = offered.get(state, {})
             if isinstance(choice, str):
-                sound = choice in offered.get(state, ())
+                sound = choice in actions
             else:
-                sound = choice.keys() <= offered.get(state, {}).keys() and sums_to_one(*choice.values())
+                sound = choice.keys() <= actions.keys() and sums_to_one(*choice.values())
             if not sound:
                 yield from _choice_problems(scenario, name, state, choice)
     deciding = {state for state, actions in offered.items() if len(actions) > 1}
@@ -84,7 +85,7 @@ def played(choice: Choice) -> list[str]:
 
 
 def _is_sound(layer: Layer, onward: Layer) -> bool:
-    """Whether no action has a fault. Most repeat the same probabilities, which are summed once."""
+    """Whether no action has a fault. Most are sure or repeat others' probabilities, which are summed once."""
     arrows = [outcomes for actions in layer.values() for outcomes in actions.values()]
     chances = {tuple([outcome.p for outcome in own]) for own in arrows if len(own) != 1 or own[0].p != 1}
     targets = {outcome.to for outcomes in arrows for outcome in outcomes}

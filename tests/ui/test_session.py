@@ -4,7 +4,7 @@ from unittest.mock import patch
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mpe_core import InputError, Scenario
+from mpe_core import InputError, Scenario, limits
 from mpe_core.examples import build_example
 from mpe_core.scenario import link
 from mpe_ui.shell import sharing
@@ -80,6 +80,15 @@ def test_every_change_is_saved_and_a_setting_does_not_write_the_mdp_again():
         for seed in (1, 2):
             history.adjust({"seed": seed})
             assert saved() == history.scenario and saved().settings == {"seed": seed}
+
+
+@pytest.mark.parametrize("growing", ["description", "settings"])
+def test_a_scenario_that_outgrows_a_file_is_refused_by_the_autosave(growing, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", len(LOTTERY.to_json().encode()) + 50)
+    assert autosave._record(History(LOTTERY).now)["code"]
+    grown = replace(LOTTERY, **{growing: "x" * 2000 if growing == "description" else {"x": "x" * 2000}})
+    with pytest.raises(InputError, match="bytes in the scenario"):
+        autosave._record(History(grown).now)
 
 
 @pytest.mark.parametrize("stored", [7, {}, {"version": 1, "drawing": "a", "code": "1.eJw"}])
