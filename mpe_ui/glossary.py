@@ -216,7 +216,8 @@ def tag(origin: str) -> str:
 def explained(words: Iterable[str]) -> str:
     """Markdown that spells out each of these names and symbols. A word that is no term is left out."""
     known = {key: term for term in TERMS for key in (term.name, f"{term.name}s", term.symbol) if key}
-    return " ".join(f"**{known[word].heading}**: {known[word].meaning}" for word in words if word in known)
+    meanings = {known[word].heading: known[word].meaning for word in words if word in known}
+    return " ".join(f"**{heading}**: {meaning}" for heading, meaning in meanings.items())
 
 
 @lru_cache(maxsize=1024)

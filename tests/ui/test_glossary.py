@@ -57,7 +57,7 @@ def test_each_term_is_written_once_and_finds_itself():
 
 
 def test_names_and_symbols_are_spelled_out():
-    assert re.findall(r"\*\*(.*?)\*\*", glossary.explained(["samples", "D", "no term"])) == [
+    assert re.findall(r"\*\*(.*?)\*\*", glossary.explained(["samples", "D", "no term", "sample"])) == [
         "sample",
         "expected disagreement, D",
     ]
