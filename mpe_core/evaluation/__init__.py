@@ -1,5 +1,6 @@
 """The lab's methods on a system whose probabilities nobody has: a step function, an environment or a log."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from typing import Any
 
@@ -29,6 +30,8 @@ def evaluate(
     executor: Executor | None = None,
     progress: Progress | None = None,
     layout: str | None = None,
+    column: Mapping[str, str] | None = None,
+    rewards: Any = None,
 ) -> Evaluation:
     """Put a confidence interval around each policy's expected return, sharing samples between the policies.
 
@@ -69,6 +72,10 @@ def evaluate(
         Called with the share that is done and a few words. It may raise to stop the work.
     layout : {"columns", "probabilities", "values", "steps"}, optional
         How to read arrays and tables of policies, where they could be read in two ways.
+    column : mapping, optional
+        Headings of a log or a model that are not recognised, by role, such as {"episode": "run_id"}.
+    rewards : path, optional
+        A model's rewards, if they are in a file of their own.
 
     Returns
     -------
@@ -88,15 +95,10 @@ def evaluate(
     return open_run(**locals()).evaluate()
 
 
-def open_run(
-    source: Any,
-    policies: Any,
-    *,
-    ranking: bool = False,
-    column: Any = None,
-    rewards: Any = None,
-    **options: Any,
-) -> Run:
+def open_run(source: Any, policies: Any, *, ranking: bool = False, **options: Any) -> Run:
     """Checks everything before the first sample. The options, and their defaults, are those of `evaluate`."""
-    problem = Problem(**{**(evaluate.__kwdefaults__ or {}), **options})
+    options = {**(evaluate.__kwdefaults__ or {}), **options}
+    column = {role.strip().lower(): title for role, title in (options.pop("column") or {}).items()}
+    rewards = options.pop("rewards")
+    problem = Problem(**options)
     return Run(sampler_for(problem, opened(source, problem, column, rewards), policies, ranking))

@@ -1,6 +1,6 @@
 """Logged episodes, replayed row by row in the order in which they were logged."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -10,12 +10,13 @@ from math import isnan
 from typing import Any, NamedTuple
 
 from mpe_core.arrays import Floats
-from mpe_core.errors import InputError, quoted
+from mpe_core.errors import InputError, check_known, quoted
 from mpe_core.evaluation.paths import Path, Paths
 from mpe_core.evaluation.policies import cause
 from mpe_core.evaluation.problem import Account, Problem, checked_reward
 from mpe_core.evaluation.states import key_of
-from mpe_core.importers.names import canonical, name_of, some, value_of
+from mpe_core.importers import warn
+from mpe_core.importers.names import canonical, name_of, skeleton, some, value_of
 from mpe_core.importers.sheet import cell_name, heading, number_reader, positions, read_sheet
 from mpe_core.importers.table import flag
 from mpe_core.intervals import Estimate
@@ -33,7 +34,7 @@ HEADINGS = {
 REQUIRED = ("episode", "state", "action", "reward")
 
 # Headings that are not recognised, by role.
-Column = Mapping[str, str] | None
+Column = Mapping[str, str]
 
 
 @dataclass(slots=True)
@@ -67,10 +68,10 @@ def logged_action(action: Any) -> Hashable:
 
 def log_in(text: str, column: Column) -> Log | None:
     """Numbers and tuples are read as such. A table with no column for the episode is no log."""
-    known = HEADINGS | {role: heading(title) for role, title in (column or {}).items()}
-    sheet = read_sheet(text, lambda cells: len(positions(cells, known).keys() & REQUIRED))
-    if "episode" not in (found := positions(sheet.header, known)):
+    sheet = read_sheet(text, lambda cells: len(_positions(cells, column).keys() & REQUIRED))
+    if "episode" not in (found := _positions(sheet.header, column)).keys() | column.keys():
         return None
+    _check_roles(column)
     value = cache(lambda cell: value_of(canonical(cell_name(cell))))
     readers = [(at, str.strip if role == "reward" else value) for role, at in found.items()]
     records = ((line, *[read(cells[at]) for at, read in readers]) for line, cells in sheet.rows())
@@ -78,12 +79,22 @@ def log_in(text: str, column: Column) -> Log | None:
     return _rows("Line", list(found), records, number_reader(rewards))
 
 
-def read_log(frame: Any) -> Log:
+def read_log(frame: Any, column: Column) -> Log:
     """From a DataFrame, whose index may hold the episodes."""
-    frame = frame if "episode" in positions(map(str, frame.columns), HEADINGS) else frame.reset_index()
-    found = positions(map(str, frame.columns), HEADINGS)
+    _check_roles(column)
+    frame = frame if "episode" in _positions(frame.columns, column) else frame.reset_index()
+    found = _positions(frame.columns, column)
     records = zip(frame.index, *(frame.iloc[:, at].tolist() for at in found.values()), strict=True)
     return _rows("Row", list(found), records, parse_number)
+
+
+def _positions(header: Iterable[object], column: Column) -> dict[str, int]:
+    return positions(map(str, header), HEADINGS | {role: heading(title) for role, title in column.items()})
+
+
+def _check_roles(column: Column) -> None:
+    for role in column:
+        check_known("role", role, HEADINGS)
 
 
 def _rows(
@@ -92,7 +103,8 @@ def _rows(
     """A record is its label, and then a cell for each role in the order of `HEADINGS`."""
     if missing := [role for role in REQUIRED if role not in roles]:
         raise InputError(
-            f"The log has no column {some(missing)}. It needs episode, state, action and reward."
+            f"The log has no column {some(missing)}. It needs episode, state, action and reward. "
+            f"If it has another heading, name it with --column {missing[0]}=HEADING."
         )
     rows, action_of, timed = Log(), cache(logged_action), "step" in roles
     latest: dict[Hashable, tuple[Row, Any]] = {}
@@ -128,6 +140,17 @@ def _is_missing(cell: Any) -> bool:
     if isinstance(cell, str):
         return cell in ("", "nan", "NaN")
     return cell is None or (isinstance(cell, float) and isnan(cell)) or type(cell).__name__ == "NAType"
+
+
+def _look_alikes(actions: Iterable[Hashable]) -> Iterator[str]:
+    """A policy cannot use the rows that spell its action in another way, which only widens its interval."""
+    first: dict[str, str] = {}
+    for name in map(name_of, dict.fromkeys(actions)):
+        if (other := first.setdefault(skeleton(name), name)) != name:
+            yield (
+                f"The actions {quoted(other)} and {quoted(name)} count as two. "
+                "If they are one, spell it alike in the log and the policies."
+            )
 
 
 class LogReplay:
@@ -168,7 +191,10 @@ class LogReplay:
     def account(self, found: Estimate, stopped: str) -> Account:
         episodes, matching = self.data.usage(found)
         markov = None if self.problem.markov or stopped else self._half_width_if_markov()
-        return episodes, matching.sum(), {"ran_out": self._shortages(), "markov_half_width": markov}
+        ran_out = self._shortages()
+        wanted = [shortage.action for own in ran_out.values() for shortage in own]
+        warn(_look_alikes([row.action for row in self.rows] + wanted), depth=5)
+        return episodes, matching.sum(), {"ran_out": ran_out, "markov_half_width": markov}
 
     def _half_width_if_markov(self) -> Floats | None:
         promised = copy(self.problem)

@@ -20,6 +20,7 @@ from mpe_core.evaluation.step_function import start_state
 from mpe_core.importers import read_model, warn
 from mpe_core.importers.formats import unpacked
 from mpe_core.importers.gym import make_environment
+from mpe_core.importers.headings import MissingColumns
 from mpe_core.importers.mdp import Mdp
 from mpe_core.importers.sources import BUILT_IN, contents
 from mpe_core.importers.space import Space
@@ -31,7 +32,7 @@ Sampler = Rounds | Episodes | LogReplay
 def opened(source: Any, problem: Problem, column: Column, rewards: Any) -> Any:
     """A file gives a `Log` or an `Mdp`. A Gymnasium name gives the environment, unless a table is needed."""
     if not isinstance(source, str | os.PathLike):
-        return read_log(source) if hasattr(source, "iloc") else source
+        return read_log(source, column) if hasattr(source, "iloc") else source
     if isinstance(source, str) and source.startswith(BUILT_IN):
         if problem.start is None and problem.method not in ("pooled", "coupled") and not (column or rewards):
             return make_environment(source.removeprefix(BUILT_IN))
@@ -39,7 +40,14 @@ def opened(source: Any, problem: Problem, column: Column, rewards: Any) -> Any:
         with contents(source) as data:
             if isinstance(text := unpacked(data, ()), str) and (log := log_in(text, column)):
                 return log
-    mdp = read_model(source, column, rewards)
+    try:
+        mdp = read_model(source, column, rewards)
+    except MissingColumns as error:
+        if "probability" not in error.missing:
+            raise
+        raise InputError(
+            f"{error} If this is a log, name its episodes with --column episode=HEADING."
+        ) from None
     warn(mdp.notes, depth=3)
     return mdp
 

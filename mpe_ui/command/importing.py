@@ -37,7 +37,7 @@ _column = click.option(
     multiple=True,
     callback=_columns,
     help="Names a heading that is not recognised, such as next=dest. The roles are state, action, "
-    "next, probability, reward, cost and done.",
+    "next, probability, reward, cost and done. A log has episode too.",
 )
 _rewards = click.option("--rewards", metavar="FILE", help="Rewards that are in a file of their own.")
 

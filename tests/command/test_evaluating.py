@@ -3,10 +3,13 @@
 import json
 from pathlib import Path
 
+import pandas
 import pytest
 from click.testing import CliRunner
 
+import mpe_core
 from mpe_core.evaluation.models import ModelSampler
+from mpe_core.importers import Remark
 from mpe_ui.command import main
 
 MODEL = (
@@ -46,6 +49,27 @@ def test_a_log_with_a_heading_of_its_own():
     assert "Read 50 episodes" in done.stdout
     assert "For “bold” the data ran out at state “home”, action “go”." in done.stdout
     assert done.stdout.splitlines()[-1].split() == ["bold", "1.5", "-1", "4", "0"]
+    assert not done.stderr
+
+
+@pytest.mark.parametrize("read", [str, pandas.read_csv])
+@pytest.mark.parametrize("rows", [1, 50])
+@pytest.mark.parametrize("spelling", ["Rest", "rest.", "ｒest"])
+def test_python_names_a_heading_too_and_hears_of_an_action_in_two_spellings(read, rows, spelling):
+    Path("log.csv").write_text(Path("log.csv").read_text().replace("rest", spelling, rows), "utf-8")
+    with pytest.warns(Remark, match=f"“{spelling}” and “rest” count as two") as heard:
+        found = mpe_core.evaluate(
+            read("log.csv"), "policies.csv", horizon=1, returns=(0, 4), column={"episode": "visit"}
+        )
+    assert found.cost == 50 and heard[0].filename == __file__
+
+
+def test_python_takes_a_model_s_rewards_from_a_second_file():
+    Path("moves.csv").write_text("state,action,dest,probability\nhome,rest,home,1\nhome,go,home,1\n")
+    Path("pay.csv").write_text("state,action,reward\nhome,rest,1\nhome,go,3\n")
+    options = {"horizon": 2, "returns": (0, 8), "budget": 100, "column": {"next": "dest"}}
+    found = mpe_core.evaluate("moves.csv", "policies.csv", rewards="pay.csv", **options)
+    assert found.estimates == pytest.approx([2, 6])
 
 
 @pytest.mark.parametrize(("more", "unit"), [("--markov", "episodes"), ("--method pooled", "steps")])
@@ -81,6 +105,12 @@ def test_ctrl_c_prints_the_intervals_so_far(monkeypatch):
         ("model.csv --policies policies.csv --returns 8 --budget 9", "LOW,HIGH"),
         ("model.csv --policies policies.csv --returns 0,8", "accuracy or a budget"),
         ("model.csv --returns 0,8 --budget 9", "--policies"),
+        ("log.csv --policies policies.csv --returns 0,8", "--column episode=HEADING"),
+        ("log.csv --policies policies.csv --returns 0,8 --column Episode=typo", "no column “episode”"),
+        (
+            "log.csv --policies policies.csv --returns 0,8 --column episode=visit --column next=state",
+            "role “next”",
+        ),
         ("absent.csv --policies policies.csv --returns 0,8 --budget 9", "absent.csv"),
         ("gymnasium:os:Blackjack --policies policies.csv --returns 0,8 --budget 9", "no environment"),
     ],

@@ -27,7 +27,7 @@ def test_the_page_s_code_runs(tmp_path, monkeypatch, capsys):
     assert "Shortage(state=2, action='run'" in printed
     assert defined["result"].half_width[5] > 3 * defined["result"].half_width[0]
 
-    Path("policies.csv").write_text("state,careful\n0,run\n1,repair\n")
+    Path("policies.csv").write_text(blocks("text")[1])
     np.save("lake.npy", np.ones(16, dtype=int))
     for line in blocks("sh")[0].splitlines():
         assert CliRunner().invoke(main, shlex.split(line)[1:]).exit_code == 0
