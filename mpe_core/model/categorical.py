@@ -55,6 +55,22 @@ class Categoricals:
         rows, categories, times = (np.concatenate(column) for column in zip(*parts, strict=True))
         return rows, categories, times
 
+    def sample_table(self, rng: np.random.Generator, which: slice, counts: Ints) -> Ints:
+        """counts[i, j] samples of the i-th distribution in `which`, as (categories, columns) counts."""
+        first, last, width = self.first.item(which.start), self.first.item(which.stop), counts.shape[1]
+        if (last - first) * width <= 2 * FEW_CATEGORIES and self.sizes[which].max() * len(
+            counts
+        ) == last - first:
+            # A small table with rows of one size is drawn whole. That saves a sixth of a run on the lake.
+            chances = self._probability[first:last].reshape(len(counts), 1, -1)
+            return rng.multinomial(counts, chances).transpose(0, 2, 1).copy().reshape(-1, width)
+        (cells,) = (counts.ravel() > 0).nonzero()
+        own, columns = np.divmod(cells, width)
+        rows, categories, times = self.sample_counts(rng, own + which.start, counts.take(cells))
+        table = np.zeros((last - first) * width, dtype=np.int64)
+        np.add.at(table, (categories - first) * width + columns[rows], times)
+        return table.reshape(-1, width)
+
     def _multinomials(
         self, rng: np.random.Generator, which: Ints, counts: Ints, width: int
     ) -> tuple[Ints, Ints, Ints]:

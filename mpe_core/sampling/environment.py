@@ -4,6 +4,7 @@ import numpy as np
 
 from mpe_core.arrays import Floats, Ints
 from mpe_core.model.build import Model
+from mpe_core.model.drawing import LayerArrays
 from mpe_core.model.passes import pair_occupancy
 from mpe_core.sampling.oracle import CUT, Meter
 
@@ -25,15 +26,24 @@ class Environment:
 
     def step(self, pairs: Ints, counts: Ints) -> tuple[Ints, Ints, Ints]:
         """counts[i] episodes that stand in the state of pairs[i] play it. Rows of (i, outcome, times)."""
-        drawing = self.__model.drawing
-        states = drawing.pair_state[pairs]
+        self._depart(pairs, counts)
+        rows, outcomes, times = self.__model.transitions.sample_counts(self.__rng, pairs, counts)
+        np.add.at(self.__at_states, self.__model.drawing.successor[outcomes], times)
+        return rows, outcomes, times
+
+    def step_layer(self, layer: LayerArrays, counts: Ints) -> Ints:
+        """The same for a layer, from (pairs, columns) counts to (outcomes, columns) counts."""
+        self._depart(np.arange(layer.pairs.start, layer.pairs.stop), counts.sum(axis=1))
+        table = self.__model.transitions.sample_table(self.__rng, layer.pairs, counts)
+        np.add.at(self.__at_states, layer.successor, table.sum(axis=1))
+        return table
+
+    def _depart(self, pairs: Ints, counts: Ints) -> None:
+        states = self.__model.drawing.pair_state[pairs]
         np.subtract.at(self.__at_states, states, counts)
         if (self.__at_states[states] < 0).any():
             raise RuntimeError("An episode can only step from the state where it stands.")
         self.meter.charge_steps(pairs, counts)
-        rows, outcomes, times = self.__model.transitions.sample_counts(self.__rng, pairs, counts)
-        np.add.at(self.__at_states, drawing.successor[outcomes], times)
-        return rows, outcomes, times
 
     def seeker(self, policies: Floats, guide: Ints) -> "Seeker":
         """The loop "reset, and step with policies[:, guide[s]] until state s is reached", in bulk."""

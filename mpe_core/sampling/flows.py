@@ -28,19 +28,7 @@ def episode_flow(
 ) -> Flow:
     """The flow of real, independent episodes."""
     environment.reset(int(episodes.sum(dtype=np.int64)))
-    return flow(drawing, rng, episodes, lambda layer, visits: draw_each(layer, visits, environment.step))
-
-
-def draw_each(
-    layer: LayerArrays, visits: Ints, draw: Callable[[Ints, Ints], tuple[Ints, Ints, Ints]]
-) -> Ints:
-    """(outcomes, columns) counts from fresh draws for each entry of `visits` (pairs, columns)."""
-    width, (cells,) = visits.shape[1], (visits.ravel() > 0).nonzero()
-    pairs, columns = np.divmod(cells, width)
-    rows, outcomes, times = draw(pairs + layer.pairs.start, visits.take(cells))
-    counts = np.zeros(len(layer.successor) * width, dtype=np.int64)
-    np.add.at(counts, (outcomes - layer.outcomes.start) * width + columns[rows], times)
-    return counts.reshape(-1, width)
+    return flow(drawing, rng, episodes, environment.step_layer)
 
 
 def total_returns(layers: Flow) -> Floats:

@@ -64,6 +64,11 @@ class Simulator:
         self.meter.charge_steps(pairs, counts)
         return self.__transitions.sample_counts(self.__rng, pairs, counts)
 
+    def draw_table(self, pairs: slice, counts: Ints) -> Ints:
+        """counts[i, j] draws from the i-th of `pairs`, as (outcomes, columns) counts."""
+        self.meter.charge_steps(np.arange(pairs.start, pairs.stop), counts.sum(axis=1))
+        return self.__transitions.sample_table(self.__rng, pairs, counts)
+
     def draw_bits(self, pairs: Ints, rounds: Bits) -> Bits:
         """A draw from pairs[i] in each of rounds[i], as a row of rounds for each outcome of each pair."""
         self.meter.charge_steps(pairs, bits.count(rounds))

@@ -12,7 +12,7 @@ import numpy as np
 
 from mpe_core.arrays import Bools, Floats, Ints, opens, stable_order
 from mpe_core.model.drawing import Drawing, LayerArrays
-from mpe_core.sampling.flows import Flow, draw_each, flow
+from mpe_core.sampling.flows import Flow, flow
 from mpe_core.sampling.oracle import Simulator
 
 # Episodes that walk together. With twice as many, their arrays leave the cache: 20 to 60% slower.
@@ -34,8 +34,8 @@ def pooled_flow(
         ordered = paid.take(order + np.arange(0, paid.size, policies)[:, None])
         increments = ordered.copy()
         increments[:, 1:] -= ordered[:, :-1]
-        read = draw_each(layer, increments, simulator.draw_counts).cumsum(axis=1)
-        counts = np.empty_like(read)
+        read = simulator.draw_table(layer.pairs, increments).cumsum(axis=1)
+        counts = np.empty(read.shape, dtype=np.int64)
         counts.ravel()[order.take(layer.local_pair, 0) + np.arange(0, read.size, policies)[:, None]] = read
         if free is not None:
             counts[drawing.first_outcome[layer.pairs] - layer.outcomes.start] += visits - paid

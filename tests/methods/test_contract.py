@@ -120,7 +120,7 @@ def test_a_method_learns_the_probabilities_from_paid_samples_alone(key):
     offered = {name: getattr(task.world, name) for name in dir(task.world) if not name.startswith("_")}
     assert [name for name, member in offered.items() if not callable(member)] == ["meter"]
     if isinstance(task.world, Environment):
-        assert offered.keys() == {"meter", "reset", "step", "seeker"}
+        assert offered.keys() == {"meter", "reset", "step", "step_layer", "seeker"}
     screened = entry.method.run(replace(task, world=SimpleNamespace(**offered)))
     assert np.array_equal(screened.low, entry.method.run(open_task).low)
     assert task.world.meter.spent(request.unit).total() > 0

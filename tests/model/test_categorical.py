@@ -35,3 +35,14 @@ def test_counted_samples_have_each_distribution_s_law(count):
         own = sampled[rows] == which
         seen = Counter(dict(enumerate(np.bincount(categories[own] - FIRST[which], times[own]))))
         assert_law(seen, dict(enumerate(CHANCES[which])))
+
+
+@pytest.mark.parametrize("columns", [2, 40])
+@pytest.mark.parametrize("which", [slice(0, 5), slice(1, 3), slice(2, 3), slice(3, 4)])
+def test_a_table_of_samples_has_each_cell_s_count_and_law(which, columns):
+    rng = np.random.default_rng(0)
+    counts = rng.choice([0, 10**12, 3 * 10**12], (which.stop - which.start, columns))
+    table = categoricals().sample_table(rng, which, counts)
+    assert np.array_equal(np.add.reduceat(table, FIRST[which] - FIRST[which.start]), counts)
+    means = np.concatenate([np.outer(*own) for own in zip(CHANCES[which], counts, strict=True)])
+    assert (np.abs(table - means) <= 6 * np.sqrt(means)).all()

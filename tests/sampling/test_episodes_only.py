@@ -103,3 +103,13 @@ def test_lemma_9(scenario):
         leaving = max(sum(p for p, pairs, _ in own if {s for s, _ in pairs} - inside) for own in paths)
         held.append(leaving <= eta and (visits[kept, guide[kept]] >= visits[kept].max(axis=1) / 2).all())
     assert_rate_at_least(held, 1 - delta)
+
+
+def test_a_step_of_a_whole_layer_is_paid_for_and_needs_its_episodes_there():
+    truth = exact("lemma-7:K=3")
+    environment, first = Environment(truth.model, np.random.default_rng(0)), truth.drawing.layers[0]
+    counts = np.ones((len(first.pair_state), 2), dtype=np.int64)
+    environment.reset(counts.size)
+    assert environment.step_layer(first, counts).sum() == environment.meter.steps.total() == counts.size
+    with pytest.raises(RuntimeError, match="where it stands"):
+        environment.step_layer(first, counts)
