@@ -58,9 +58,8 @@ class Categoricals:
     def sample_table(self, rng: np.random.Generator, which: slice, counts: Ints) -> Ints:
         """counts[i, j] samples of the i-th distribution in `which`, as (categories, columns) counts."""
         first, last, width = self.first.item(which.start), self.first.item(which.stop), counts.shape[1]
-        if (last - first) * width <= 2 * FEW_CATEGORIES and self.sizes[which].max() * len(
-            counts
-        ) == last - first:
+        small = (last - first) * width <= 2 * FEW_CATEGORIES
+        if small and self.sizes[which].max() * len(counts) == last - first:
             # A small table with rows of one size is drawn whole. That saves a sixth of a run on the lake.
             chances = self._probability[first:last].reshape(len(counts), 1, -1)
             return rng.multinomial(counts, chances).transpose(0, 2, 1).copy().reshape(-1, width)
