@@ -72,6 +72,8 @@ def read(raw: Any) -> History:
         history = History(link.unpack(record.code), record.drawing)
     except (msgspec.ValidationError, InputError):
         raise InputError("The browser's copy is damaged, or was saved by a newer MPE Lab.") from None
+    # With 49,000 states, packing it again would hold up the first chart by 0.4 s.
+    st.session_state["code-read"] = {history.scenario.digest: record.code}
     session.edit_queue().make(history, [(0, record.drawing, edit) for edit in record.edits])
     return history
 
@@ -139,10 +141,11 @@ def _packed() -> dict[str, Any]:
 
 def _record(version: Version) -> dict[str, Any]:
     scenario = version.scenario
+    known = st.session_state.get("code-read", {}).get(scenario.digest)
     return {
         "version": RECORD_VERSION,
         "drawing": version.drawing,
-        "code": _packer(scenario)(scenario.json_ending()),
+        "code": known or _packer(scenario)(scenario.json_ending()),
         "title": scenario.title[:200],
         "summary": summary(scenario),
         "digest": scenario.digest,

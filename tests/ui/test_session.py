@@ -82,6 +82,25 @@ def test_every_change_is_saved_and_a_setting_does_not_write_the_mdp_again():
             assert saved() == history.scenario and saved().settings == {"seed": seed}
 
 
+def test_a_restored_scenario_is_packed_again_only_once_it_has_changed():
+    def script():
+        import streamlit as st
+
+        from mpe_ui.state import autosave
+
+        if record := st.session_state.pop("record", None):
+            st.session_state["history"] = autosave.read(record)
+        st.session_state["code"] = autosave.code()
+
+    stored = replace(LOTTERY, title="Restored nowhere else")
+    app = started(script)
+    app.session_state["record"] = {"version": 1, "drawing": "a", "code": link.pack(stored)}
+    with patch.object(Scenario, "json_beginning", side_effect=AssertionError):
+        assert link.unpack(app.run().session_state["code"]) == stored
+    app.session_state["history"].adjust({"seed": 3})
+    assert link.unpack(app.run().session_state["code"]) == stored.with_settings({"seed": 3})
+
+
 @pytest.mark.parametrize("growing", ["description", "settings"])
 def test_a_scenario_that_outgrows_a_file_is_refused_by_the_autosave(growing, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", len(LOTTERY.to_json().encode()) + 50)
