@@ -181,9 +181,9 @@ def test_edits_made_while_the_server_is_down_outlive_their_tab(new_page, own_ser
     editor.page.goto("/policies")
     expect(editor.states).to_have_count(31)
     assert_thirty_edits(editor.scenario())
-    faults[:] = [
-        fault for fault in faults if not re.search("_stcore|WebSocket|disconnected|not responding", fault)
-    ]
+    # A font is fetched when it is first needed, which may be while the server is down.
+    outage = "_stcore|WebSocket|disconnected|not responding|CONNECTION_REFUSED.*woff2"
+    faults[:] = [fault for fault in faults if not re.search(outage, fault)]
 
 
 @pytest.mark.slow
